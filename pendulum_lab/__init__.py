@@ -3,6 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from .compound import CompoundPendulum
 from .exact import elliptic_motion, linear_motion, period
 from .models import Model, Pendulum
 from .motion import Motion
@@ -13,15 +14,25 @@ from .sweep import sweep
 if TYPE_CHECKING:
     from .course.checks import check
     from .course.installation import check_installation
+    from .lab.analysis import fit_recording
+    from .lab.downloads import fetch_recording
+    from .lab.gravity import fit_compound, fit_simple
+    from .lab.reader import read_recording
+    from .lab.recording import Recording
+    from .lab.timings import read_timings
     from .view.animation import animate
     from .view.bench import bench
+    from .view.fit_plots import plot_fit
     from .view.panel import explore
+    from .view.picker import file_picker
     from .view.plots import axes, legend, plot, plot_energy, plot_phase
 
 __all__ = [
+    "CompoundPendulum",
     "Model",
     "Motion",
     "Pendulum",
+    "Recording",
     "animate",
     "axes",
     "bench",
@@ -29,29 +40,46 @@ __all__ = [
     "check_installation",
     "elliptic_motion",
     "explore",
+    "fetch_recording",
+    "file_picker",
+    "fit_compound",
+    "fit_recording",
+    "fit_simple",
     "legend",
     "linear_motion",
     "parameter",
     "period",
     "plot",
     "plot_energy",
+    "plot_fit",
     "plot_phase",
+    "read_recording",
+    "read_timings",
     "simulate",
     "sweep",
 ]
 
-# Matplotlib and the widgets are slow to load, so these wait until they are used.
+# Matplotlib, pandas and the widgets are slow to load, so these wait until they are used.
 _LAZY = {
+    "Recording": ".lab.recording",
     "animate": ".view.animation",
     "axes": ".view.plots",
     "bench": ".view.bench",
     "check": ".course.checks",
     "check_installation": ".course.installation",
     "explore": ".view.panel",
+    "fetch_recording": ".lab.downloads",
+    "file_picker": ".view.picker",
+    "fit_compound": ".lab.gravity",
+    "fit_recording": ".lab.analysis",
+    "fit_simple": ".lab.gravity",
     "legend": ".view.plots",
     "plot": ".view.plots",
     "plot_energy": ".view.plots",
+    "plot_fit": ".view.fit_plots",
     "plot_phase": ".view.plots",
+    "read_recording": ".lab.reader",
+    "read_timings": ".lab.timings",
 }
 
 

@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import importlib.metadata
+import io
 import math
 import re
 import sys
@@ -28,6 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = parser.parse_args(words, argparse.Namespace(jupyter_flags=jupyter_flags))
     if jupyter_flags and options.command != "open":
         parser.error("flags after -- are for JupyterLab, and go only with open")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows has no θ
+            stream.reconfigure(errors="replace")
     try:
         options.run(options)
     except (ValueError, EncoderError) as error:
@@ -63,6 +67,17 @@ def _simulate(options: argparse.Namespace) -> None:
         advice = re.sub(r"np\.radians\((.*)\)", r"\1deg", str(doubt.message))
         print(f"pendulum-lab: warning: {advice}", file=sys.stderr)
     print("\n".join(export(motion, options.out, options.video)))
+
+
+def _measure(options: argparse.Namespace) -> None:
+    from .course.measuring import measure
+
+    flags = {name: value for name, value in vars(options).items() if value is not None}
+    del flags["run"], flags["jupyter_flags"]
+    report, doubts = measure(**flags)
+    print(report)
+    for doubt in doubts:
+        print(f"pendulum-lab: warning: {doubt}", file=sys.stderr)
 
 
 def _links(options: argparse.Namespace) -> None:
@@ -102,6 +117,8 @@ def _parser() -> argparse.ArgumentParser:
     opening.epilog = "Flags after -- go to JupyterLab: pendulum-lab open -- --no-browser"
     command("copy", _copy, "copy the lessons to a folder").add_argument("dir", metavar="DIR")
     _add_simulate_flags(command("simulate", _simulate, "write a motion's CSV, plot and video"))
+    _add_fit_flags(command("fit", _measure, "the period, decay and friction of a recorded swing"))
+    _add_gravity_flags(command("gravity", _measure, "g from a table of lengths and times"))
     links = command("links", _links, "print a Binder link for each lesson")
     links.add_argument("repository", nargs="?", help="its address; default: the git remote")
     links.add_argument("--ref", default="HEAD", help="branch, tag or commit; default: HEAD")
@@ -129,6 +146,45 @@ def _add_simulate_flags(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="default: %(default)d",
     )
+
+
+def _add_fit_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--length", type=_number, metavar="L", help="in m, pivot to centre of bob; gives g")
+    add("--length-uncertainty", type=_number, metavar="U", help="in m")
+    add("--column", metavar="C", help="the swing's heading, or number from 1")
+    add("--unit", help="the swing's: rad, deg, rad/s, deg/s, m, cm, mm or unknown")
+    add("--twice", action=argparse.BooleanOptionalAction, help="it has two cycles to a swing")
+    add("--time", metavar="C", help="the time's heading, or number from 1")
+    add("--time-unit", metavar="UNIT", help="s, ms, us, ns or min")
+    add("--rate", type=_number, metavar="R", help="frames a second, if the time counts frames")
+    add("--start", type=_number, metavar="T", help="ignore what is before this time, in s")
+    add("--end", type=_number, metavar="T", help="ignore what is after this time, in s")
+    _add_file_flags(parser)
+
+
+def _add_gravity_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--compound", action="store_true", help="lengths are from pivot to centre of mass")
+    add("--mass", type=_number, metavar="M", help="in kg; with --compound, gives the inertia")
+    add("--swings", type=_number, metavar="N", help="periods in each time; 0.5 for half periods")
+    add("--unit", help="of the lengths: m, cm, mm or in")
+    add("--columns", metavar="1,3", help="the length, then the times: headings, or numbers from 1")
+    add("--uncertainties", metavar="2,4", help="the columns of theirs, to weight the fit")
+    add("--amplitude", type=_angle, metavar="A", help="to correct for: 10deg, or in rad")
+    _add_file_flags(parser)
+
+
+def _add_file_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="CSV, TSV, text, xls or xlsx")
+    parser.add_argument("--json", action="store_true", help="print JSON, in SI units")
+    parser.add_argument("--plot", metavar="PATH", help="save a plot: a new .png, .pdf or .svg")
+    add = parser.add_argument_group("if the file's layout is misread").add_argument
+    add("--sheet", help="a workbook's sheet, by name or number from 1")
+    add("--header", type=_number, metavar="N", help="the line of the headings; 0 for none")
+    add("--separator", metavar="S", help="such as ';', tab or space")
+    add("--decimal", metavar="D", help="'.' or ','")
+    add("--encoding", metavar="E", help="such as cp1251")
 
 
 def _number(text: str) -> float:

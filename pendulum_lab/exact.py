@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ellipj, ellipkm1, elliprf
 
-from .models import require_model
+from .models import Pendulum, require_model
 from .motion import Motion
 from .quantities import Array, as_numbers
 from .solver import checked_start, sample_times
@@ -28,6 +28,11 @@ def period(model: Any, amplitude: Any) -> Any:
         )
     periods = 4 * ellipkm1(np.cos(amplitudes / 2) ** 2) / frequency
     return periods if np.ndim(periods) else float(periods)
+
+
+def period_ratio(amplitude: Any) -> Any:
+    """T/T₀: how much longer a swing of this amplitude takes than a very small one."""
+    return period(Pendulum(length=1, gravity=1), amplitude) / (2 * np.pi)
 
 
 def elliptic_motion(

@@ -77,6 +77,12 @@ def parameter(
     return dataclasses.field(default=default, metadata={"quantity": quantity})
 
 
+def parameter_like(model: Any, name: str) -> Any:
+    """Declare a field that means the same as this one of another model."""
+    field = model.__dataclass_fields__[name]
+    return dataclasses.field(default=field.default, metadata=field.metadata)
+
+
 def quantities_of(model: Any) -> dict[str, Quantity]:
     """The numeric fields of a model or model class. A plain number is a field with no unit."""
     found = {}

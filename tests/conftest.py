@@ -1,8 +1,14 @@
+import os
+import shutil
+from pathlib import Path
+
 import matplotlib
 import pytest
 from hypothesis import settings
 
 import pendulum_lab as pl
+from pendulum_lab.lab import downloads
+from pendulum_lab.lab.downloads import CACHE_VARIABLE, RECORDINGS
 
 matplotlib.use("agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -13,6 +19,31 @@ settings.load_profile("seeded")
 def private_signatures(tmp_path_factory, monkeypatch):
     """No test may touch the user's own store of trusted notebooks."""
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path_factory.mktemp("jupyter")))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def recordings_cache(tmp_path_factory):
+    """A private copy of the real recordings, if there are any, and no way out to fetch others."""
+    given = os.environ.get(CACHE_VARIABLE)
+    cache = tmp_path_factory.mktemp("recordings")
+    for name in RECORDINGS:
+        if given and Path(given, name).is_file():
+            shutil.copy(Path(given, name), cache)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(CACHE_VARIABLE, str(cache))
+        patch.setattr(downloads, "HOST", "nowhere://")
+        yield cache
+
+
+@pytest.fixture(scope="session")
+def real(recordings_cache):
+    """The path of a real recording, by name."""
+    if missing := [name for name in RECORDINGS if not (recordings_cache / name).exists()]:
+        reason = (
+            f"{missing[0]} is not in the folder named by {CACHE_VARIABLE}, and tests never download"
+        )
+        (pytest.fail if os.environ.get("PENDULUM_LAB_REQUIRE_RECORDINGS") else pytest.skip)(reason)
+    return downloads.fetch
 
 
 @pytest.fixture(scope="session")

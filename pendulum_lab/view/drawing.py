@@ -19,6 +19,7 @@ _SUPPORT = Path(
 )
 PARTS: dict[str, dict[str, Any]] = {
     "ground": {"color": GREY, "linewidth": 1.5},
+    "body": {"color": COLOURS["potential"], "linewidth": 7, "solid_capstyle": "round"},
     "support": {"color": GREY, "linestyle": "", "marker": MarkerStyle(_SUPPORT), "markersize": 30},
     "rod": {"color": INK, "linewidth": 1.8, "solid_capstyle": "round"},
     "bob": {"color": COLOURS["angle"], "linestyle": "", "marker": "o", "markersize": 15},

@@ -2,7 +2,7 @@
 
 import sys
 
-from . import lessons, sliders, solving, video
+from . import lessons, reading, sliders, solving, video
 
 BENCHMARKS = {
     "solver": solving.solver,
@@ -11,6 +11,7 @@ BENCHMARKS = {
     "video-memory": video.memory,
     "sliders": sliders.latency,
     "bench": sliders.frame_rate,
+    "reading": reading.million_rows,
     "lessons": lessons.time_and_memory,
 }
 

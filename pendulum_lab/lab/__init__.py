@@ -1,0 +1,1 @@
+"""Measurements: reading files, finding the swings in them, and fitting."""

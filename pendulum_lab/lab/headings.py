@@ -1,0 +1,78 @@
+"""What a column's heading says about it."""
+
+import dataclasses
+import re
+import unicodedata
+
+from .units import UNITS, spelling_of
+
+# Tried in this order, against the heading's words joined by spaces
+_QUANTITIES = {
+    "uncertainty": r"unc\w*|err\w*|sigma|σ\w*|δ\w*|std\w*|sd|delta|resid\w*|^u \w+|^d[tlh]$",
+    "one-sided": r"abs\w*|magnitude|mag|norm|speed|energy|tension|radial|centripetal|height|^[vr]$",
+    "acceleration": r"acc\w*|^a ?[xyz]?$|gf[xyz]|gravity|alpha|α|beschleunigung",
+    "angular velocity": r"ang\w* (vel\w*|rate)|omega\w*|ω\w*|gyr\w*|^w ?[xyz]?$|(theta|θ) ?dot",
+    "velocity": r"vel\w*|^v ?[xyz]$",
+    "angle": r"angle|ang|angular|theta\w*|θ\w*|phi|φ|winkel|angulo|angolo|pitch|roll|tilt",
+    "time": r"time\w*|^t\d*$|^t run|zeit|temps|tiempo|tempo|tijd|elapsed|datetime",
+    "count": r"frame\w*|index|sample|step|^n$|^no$|^i$|^trial$|^run$|^row$|^id$",
+    "position": r"[xyz]|pos\w*|displacement|pixel ?[xy]",
+}
+_BY_UNIT = {
+    "s": "time",
+    "rad": "angle",
+    "rad/s": "angular velocity",
+    "rad/s2": "acceleration",
+    "m": "position",
+    "m/s": "velocity",
+    "m/s2": "acceleration",
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class Heading:
+    """A heading as written, its words apart from the unit, and the unit's key in `UNITS`."""
+
+    text: str = ""
+    words: tuple[str, ...] = ()
+    unit: str = ""
+
+    def says(self, pattern: str) -> bool:
+        """Whether some whole words of the heading match this regular expression."""
+        return bool(re.search(rf"(?<!\w)(?:{pattern})(?!\w)", " ".join(self.words)))
+
+    @property
+    def si_unit(self) -> str:
+        """The SI unit of what the heading's unit measures, or nothing."""
+        return UNITS[self.unit][0] if self.unit else ""
+
+    @property
+    def quantity(self) -> str:
+        """One of the keys of `_QUANTITIES`, or nothing."""
+        named = next((name for name, pattern in _QUANTITIES.items() if self.says(pattern)), "")
+        if named == "uncertainty" or (named == "one-sided" and self.si_unit != "rad"):
+            return named
+        return _BY_UNIT.get(self.si_unit, named)
+
+
+def read_heading(text: str) -> Heading:
+    """Split `Time (s) Run #1`, `angle_deg` or `L / cm` into words and a unit."""
+    text = " ".join(text.split())[:200]
+    rest, unit = text, ""
+    for found in [
+        *re.finditer(r"[(\[]([^()\[\]]*)[)\]]", text),
+        *re.finditer(r"(?:/|,| in )\s*(.+)$", text),
+        *re.finditer(r"[ _](?=(\S+)$)\S+", re.sub(r"(?i)(rad|deg)_(?:per_)?s$", r"\1/s", text)),
+        *re.finditer(r"_([^_]+)$", re.sub(r"(?i)(rad|deg)_(?:per_)?s$", r"\1/s", text)),
+        *re.finditer(r"(°(?:/s)?)", text),
+        *re.finditer(r"(?i)^(millis|micros|seconds|degrees|radians|ms|sec|deg|rad|cm|mm)$", text),
+    ]:
+        if unit := spelling_of(found[1]):
+            rest = f"{text[: found.start()]} {found.string[found.end() :]}"
+            break
+    rest = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", rest.rpartition(": ")[2])
+    unaccented = re.sub(
+        "[\u0300-\u036f]", "", unicodedata.normalize("NFKD", rest.replace("²", " squared"))
+    )
+    words = re.findall(r"[^\W_]+", re.sub(r"(\^|\*\*)2", " squared", unaccented).casefold())
+    return Heading(text, tuple(words), unit)

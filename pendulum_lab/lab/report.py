@@ -1,0 +1,56 @@
+"""The text in which a fit states its results, and the doubts that go with them."""
+
+import textwrap
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from uncertainties import UFloat, ufloat
+
+WIDTH = 88
+
+
+class Doubt(UserWarning):
+    """The result was computed as asked, but is probably not what was meant."""
+
+
+def raise_doubts(doubts: Iterable[str]) -> None:
+    """Warn the caller of the function that calls this, who may print only the number."""
+    for doubt in doubts:
+        warnings.warn(doubt, Doubt, stacklevel=3)
+
+
+def measured(value: float, uncertainty: float) -> UFloat:
+    """A number with its standard uncertainty, which even for exact data is not quite 0."""
+    return ufloat(float(value), max(float(uncertainty), abs(value) * 1e-15, 1e-150))
+
+
+def split_uncertain(values: Any) -> tuple[Any, Any]:
+    """The values and their uncertainties, if they are `uncertainties` numbers; else None."""
+    if isinstance(values, np.ndarray) and values.dtype != object:
+        return values, None
+    items = np.array(values, dtype=object)
+    if not (items.size and all(isinstance(item, UFloat) for item in items.flat)):
+        return values, None
+    pairs = np.array([(item.nominal_value, item.std_dev) for item in items.flat])
+    return pairs[:, 0].reshape(items.shape), pairs[:, 1].reshape(items.shape)
+
+
+def quoted(value: UFloat, unit: str = "") -> str:
+    """`9.740 ± 0.010 m/s²`: two figures of the uncertainty, and the value to the same place."""
+    places = int(np.clip(1 - np.floor(np.log10(float(f"{value.std_dev:.1e}") or 1e-9)), 0, 9))
+    return f"{value.nominal_value:z.{places}f} ± {value.std_dev:.{places}f} {unit}".strip()
+
+
+def report(rows: dict[str, str], notes: Iterable[str], doubts: Iterable[str]) -> str:
+    """A table of results, then what was assumed, then what looks wrong."""
+    margin = max(map(len, rows), default=0) + 2
+    table = [_wrapped(text, name.ljust(margin)) for name, text in rows.items()]
+    remarks = [_wrapped(note, "- ") for note in notes]
+    remarks += [_wrapped(doubt, "WARNING: ") for doubt in doubts]
+    return "\n\n".join("\n".join(lines) for lines in (table, remarks) if lines)
+
+
+def _wrapped(text: str, label: str) -> str:
+    return textwrap.fill(text, WIDTH, initial_indent=label, subsequent_indent=" " * len(label))

@@ -1,0 +1,56 @@
+"""The units that turn up in column headings, and their sizes in SI."""
+
+import math
+import re
+
+_ANGLES = {"rad radian radians": 1.0, "deg ° º ˚ degree degrees degs grad grados": math.pi / 180}
+_LENGTHS = {
+    "m metre metres meter meters": 1.0,
+    "cm centimetre centimetres centimeter centimeters": 0.01,
+    "mm millimetre millimetres millimeter millimeters": 0.001,
+    "in inch inches": 0.0254,
+    "ft foot feet": 0.3048,
+}
+_TIMES = {
+    "s sec secs second seconds": 1.0,
+    "ms msec millis millisecond milliseconds": 1e-3,
+    "us μs micros microsecond microseconds": 1e-6,
+    "ns nanos nanosecond nanoseconds": 1e-9,
+    "min minute minutes": 60.0,
+}
+# Each spelling's SI unit and size. An empty unit is a reading on some scale of its own.
+UNITS: dict[str, tuple[str, float]] = {
+    spelling + per: (si + per, size)
+    for si, family, rates in [
+        ("rad", _ANGLES, ["", "/s", "/s2"]),
+        ("m", _LENGTHS, ["", "/s", "/s2"]),
+        ("s", _TIMES, [""]),
+        ("", {"px pixel pixels counts count ticks v mv volts a.u. unknown": 1.0}, [""]),
+    ]
+    for spellings, size in family.items()
+    for spelling in spellings.split()
+    for per in rates
+} | {"dps": ("rad/s", math.pi / 180), "rpm": ("rad/s", math.pi / 30)}
+
+
+def spelling_of(text: str) -> str:
+    """The key of `UNITS` that this text spells, such as `m/s2` for `[m/s^2]`, or nothing."""
+    plain = re.sub(r"[\s^()\[\]{}]|^/|±.*|\+/?-.*", "", text.casefold().replace("²", "2"))
+    plain = re.sub(r"/sec(ond)?|[·*.]?s(-1|⁻¹)$", "/s", plain)
+    return plain if plain in UNITS else ""
+
+
+def unit_option(name: str, text: object, *allowed: str) -> str:
+    """The spelling of a unit that the user has named, which must measure one of `allowed`."""
+    spelling = spelling_of(text) if isinstance(text, str) else ""
+    if not spelling or UNITS[spelling][0] not in allowed:
+        examples = {
+            "rad": "rad, deg",
+            "rad/s": "rad/s, deg/s",
+            "m": "m, cm, mm, in",
+            "s": "s, ms, us, ns, min",
+            "": "unknown",
+        }
+        choices = ", ".join(examples.get(unit, unit) for unit in allowed)
+        raise ValueError(f"{name} must be one of {choices}; got {text!r}")
+    return spelling

@@ -1,0 +1,32 @@
+// An upload button that sends its file in pieces. Jupyter closes the connection to the kernel
+// on a message of more than 10 MB, and a phone's recording can be larger than that.
+const PIECE = 1 << 20;
+
+function render({ model, el }) {
+  const input = Object.assign(document.createElement("input"), { type: "file", hidden: true });
+  const button = Object.assign(document.createElement("button"), {
+    className: "jupyter-button jupyter-widgets widget-button mod-primary",
+    textContent: "Upload your file",
+  });
+  button.style.width = "auto";
+  button.addEventListener("click", () => input.click());
+
+  let file = null;
+  input.addEventListener("change", () => {
+    file = input.files[0];
+    if (file) model.send({ name: file.name, size: file.size });
+    input.value = ""; // so that the same file can be chosen again once it is mended
+  });
+  // The kernel asks for each piece in turn, and for none if the file is too large.
+  model.on("msg:custom", async ({ from }) => {
+    if (!file) return;
+    try {
+      model.send({ from }, undefined, [await file.slice(from, from + PIECE).arrayBuffer()]);
+    } catch {
+      model.send({ failed: true });
+    }
+  });
+  el.append(button, input);
+}
+
+export default { render };

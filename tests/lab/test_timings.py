@@ -1,0 +1,93 @@
+import io
+
+import numpy as np
+import pytest
+
+import pendulum_lab as pl
+
+from .simulated import text_of
+
+L = np.array([0.2, 0.35, 0.5, 0.75, 1.0, 1.2])
+T = pl.period(pl.Pendulum(L), 0)
+ONE = np.ones(6)
+
+
+@pytest.mark.parametrize(
+    ("header", "columns", "options"),
+    [
+        ("", (L, T), {}),
+        ("", (L, T, ONE / 500, ONE / 50), {}),
+        ("", (np.arange(1, 7), L, T), {}),
+        ("Period (s),Length (m)", (T, L), {}),
+        ("T,L", (T, L), {}),
+        ("L / cm,dL / cm,T / ms,dT / ms", (100 * L, ONE, 1000 * T, ONE), {}),
+        (
+            "Trial,Mass (g),Length (in),Period,T^2",
+            (np.arange(1, 7), 50 * ONE, L / 0.0254, T, T**2),
+            {},
+        ),
+        ("length_mm,Time for 20 oscillations (s)", (1000 * L, 20 * T), {}),
+        ("L (m),10T (s)", (L, 10 * T), {}),
+        ("L (m),t10", (L, 10 * T), {}),
+        ("L,time of ten swings", (L, 10 * T), {}),
+        ("L,Half period", (L, T / 2), {}),
+        ("L,T/2", (L, T / 2), {}),
+        ("length,swings,time", (L, [20, 20, 20, 10, 10, 10], T * [20, 20, 20, 10, 10, 10]), {}),
+        ("L,t1,t2,t3", (100 * L, 5 * T + 0.1, 5 * T - 0.1, 5 * T), {"swings": 5, "unit": "cm"}),
+        ("L,1,2,3", (L, T + 0.01, T - 0.01, T), {}),
+        ("L,t1 (s),t2 (s),T (s)", (L, 10 * T, 10 * T, T), {}),
+        ("a,b,c", (T / 2, ONE, L), {"columns": "3,a", "swings": 0.5}),
+    ],
+)
+def test_the_forms_of_a_timing_table(header, columns, options):
+    timings = pl.read_timings(io.StringIO(text_of(header, *columns)), **options)
+    assert timings.length == pytest.approx(L, abs=1e-5)
+    assert timings.period == pytest.approx(T, abs=1e-5)
+
+
+def test_a_table_as_typed_by_hand():
+    typed = """Group 4;;
+    Länge;Versuch 1;Versuch 2
+    20 cm;0:08,97;8,99 s
+    50 cm;;14,19
+    ;;
+    75 cm;17.38;-
+    100 cm;20,0o;20,06
+    Mean;15,4;14,4
+    """
+    timings = pl.read_timings(io.StringIO(typed), swings=10)
+    assert timings.length == pytest.approx([0.2, 0.5, 0.75, 1])
+    assert timings.period == pytest.approx([0.898, 1.419, 1.738, 2.006])
+    assert "'20,0o'" in str(timings)
+
+
+def test_a_comma_that_could_be_either_needs_the_option():
+    table = "L (mm)\tT (ms)\n500\t1,419\n750\t1,738\n1,000\t2,006\n"
+    with pytest.raises(ValueError, match=r"'1,419' may have a decimal comma.*option decimal"):
+        pl.read_timings(io.StringIO(table))
+    assert pl.read_timings(io.StringIO(table), decimal=".").length == pytest.approx([0.5, 0.75, 1])
+
+
+def test_stated_uncertainties_are_converted_with_their_columns():
+    table = text_of("L (cm),u,t,u", 100 * L, ONE / 5, 10 * T, ONE / 10)
+    timings = pl.read_timings(io.StringIO(table), uncertainties=[2, 4], swings=10)
+    assert (timings.length_uncertainty, timings.period_uncertainty) == (
+        pytest.approx(0.002),
+        pytest.approx(0.01),
+    )
+    direct = pl.fit_simple(L, T, length_uncertainty=0.002, period_uncertainty=0.01)
+    assert pl.fit_simple(timings).gravity.s == pytest.approx(direct.gravity.s, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        ("amplitude,period\n5,2.0\n10,2.1\n20,2.2\n", "no lengths"),
+        ("L,mass\n1,2.0\n2,2.1\n4,2.2\n", "no times"),
+        ("L,T\n1,2.0\n1,2.1\n1,2.2\n", "more than one length"),
+        ("Length,0.2,0.4,0.6\nt1,0.9,1.27,1.55\nt2,0.9,1.27,1.56\n", "a column, not a row"),
+    ],
+)
+def test_refusals(table, words):
+    with pytest.raises(ValueError, match=words):
+        pl.fit_simple(pl.read_timings(io.StringIO(table)))
