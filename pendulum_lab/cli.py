@@ -11,9 +11,8 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from .course.links import WORKING_FOLDER, binder_links
+from .course import WORKING_FOLDER
 from .course.reference import REFERENCE_PENDULUM, REFERENCE_RUN, REFERENCE_SAMPLES
-from .course.workspace import copy_course
 from .models import Pendulum
 from .quantities import DURATION, START, quantities_of
 from .solver import simulate
@@ -43,12 +42,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
+# Each command imports what it needs: the notebook libraries alone take seconds to load.
 def _copy(options: argparse.Namespace) -> None:
+    from .course.workspace import copy_course
+
     print(copy_course(options.dir))
 
 
 def _open(options: argparse.Namespace) -> None:
     from .course.launch import open_jupyterlab
+    from .course.workspace import copy_course
 
     report = copy_course(options.dir)
     print(f"{report}\nStarting JupyterLab. To stop it, press Ctrl+C here twice.", flush=True)
@@ -81,6 +84,8 @@ def _measure(options: argparse.Namespace) -> None:
 
 
 def _links(options: argparse.Namespace) -> None:
+    from .course.links import binder_links
+
     for lesson, link in binder_links(options.repository, options.ref).items():
         print(f"{lesson}  {link}")
 

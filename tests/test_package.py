@@ -8,7 +8,7 @@ import pytest
 from packaging.requirements import Requirement
 
 import pendulum_lab as pl
-from pendulum_lab.course.links import WORKING_FOLDER
+from pendulum_lab.course import WORKING_FOLDER
 from pendulum_lab.quantities import quantities_of
 
 ROOT = Path(__file__).parents[1]

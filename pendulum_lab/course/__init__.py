@@ -1,1 +1,3 @@
 """Launching the course, and checking its exercises."""
+
+WORKING_FOLDER = "pendulum-course"  # binder/postBuild fills the same one

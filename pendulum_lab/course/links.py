@@ -4,9 +4,9 @@ import re
 import subprocess
 from urllib.parse import quote, urlsplit
 
+from . import WORKING_FOLDER
 from .lessons import lesson_paths
 
-WORKING_FOLDER = "pendulum-course"  # binder/postBuild fills the same one
 EXAMPLE = "pendulum-lab links https://github.com/OWNER/REPOSITORY"
 
 

@@ -47,12 +47,10 @@ def gauge_for(
     kind = {"rad/s": "velocity", "m": "sideways"}.get(unit, "angle")
     stated = 1.0 if unit in ("rad", "rad/s") else 1 / length if unit == "m" and length else None
     inferred = _scale_from_periods(swings, kind)
-    if (
-        stated
-        and kind != "velocity"
-        and stated * swings.amplitudes.max() > {"angle": np.pi, "sideways": 1.02}[kind]
-    ):
-        doubt = f"A swing of {swings.amplitudes.max():.3g} {unit} is too wide for this pendulum. Check the unit{' and the length' * (unit == 'm')}."
+    size = swings.amplitudes.max()
+    if stated and stated * size > {"angle": np.pi, "sideways": 1.02, "velocity": np.inf}[kind]:
+        suspects = "unit and the length" if kind == "sideways" else "unit"
+        doubt = f"A swing of {size:.3g} {unit} is too wide. Check the {suspects}."
         return Gauge(kind, inferred), [], [doubt]
     if stated and inferred and not 0.6 < inferred / stated < 1.6:
         doubt = (
@@ -61,24 +59,16 @@ def gauge_for(
         )
         return Gauge(kind, stated), [], [doubt]
     if stated and not inferred and _should_have_fallen(swings, Gauge(kind, stated)):
-        doubt = f"The period does not fall as that of so wide a swing should. Check that the unit is {unit}."
+        doubt = f"The period does not fall as a wide swing's should. Check that the unit is {unit}."
         return Gauge(kind, None), [], [doubt]
     if stated or not inferred:
         return Gauge(kind, stated), [], []
     for name, scale in (("radians", 1.0), ("degrees", np.pi / 180)):
         if unit == "unknown" and abs(inferred / scale - 1) < 0.12:
-            return (
-                Gauge(kind, scale),
-                [
-                    f"The period falls with the swing as it should if the signal is an angle in {name}, so it is taken to be one."
-                ],
-                [],
-            )
-    return (
-        Gauge(kind, inferred),
-        ["The amplitude is worked out from how the period falls as the swing dies."],
-        [],
-    )
+            note = f"The period falls as if the signal were an angle in {name}, so it is read so."
+            return Gauge(kind, scale), [note], []
+    note = "The amplitude is worked out from how the period falls as the swing dies."
+    return Gauge(kind, inferred), [note], []
 
 
 def full_swings(swings: Swings, cycles: int = 1) -> tuple[Array, Array, Array]:
@@ -103,7 +93,7 @@ def small_swing_period(swings: Swings, gauge: Gauge, jitter: float) -> UFloat:
     clock, count = np.cumulative_sum(corrected, include_initial=True), np.arange(halves.size + 1)
     weight = swings.amplitudes / swings.amplitudes[0]  # a small swing is timed less sharply
 
-    def period(part: Array) -> tuple[float, float]:
+    def period(part: np.ndarray) -> tuple[float, float]:
         # The last column takes up an error in the centre, which shifts the passes to and fro.
         design = np.column_stack([count / 2, np.ones(count.size), (-1) ** count / weight])
         inverse = np.linalg.pinv(design[part] * weight[part, None])[0]
@@ -140,8 +130,9 @@ def _scale_from_periods(swings: Swings, kind: str) -> float | None:
         trend = _trend(swings, Gauge(kind, scale))
         if trend is None or trend.nominal_value < 5 * trend.std_dev:
             return None
-        scale *= np.clip(trend.nominal_value, 0.1, 3) ** 0.35
-    return scale if abs(trend.nominal_value - 1) < 0.02 else None
+        ratio = trend.nominal_value
+        scale *= np.clip(ratio, 0.1, 3) ** 0.35
+    return scale if abs(ratio - 1) < 0.02 else None
 
 
 def _should_have_fallen(swings: Swings, gauge: Gauge) -> bool:

@@ -52,8 +52,9 @@ class RecordingFit:
 
     def __repr__(self) -> str:
         counted = min(SWINGS_IN_PERIOD, self.periods.size)
+        span = f"from {self.release:z.2f} s to {self.end:.2f} s"
         rows = {
-            "free swing": f"{self.periods.size} full swings, from {self.release:z.2f} s to {self.end:.2f} s",
+            "free swing": f"{self.periods.size} full swings, {span}",
             "period T": f"{quoted(self.period, 's')}, the mean of the first {counted}",
         }
         if self.amplitude is not None and self.small_period is not None:
@@ -91,7 +92,8 @@ def fit_recording(
         recording = Recording(recording.time, recording.angle, "rad")
     if not isinstance(recording, Recording):
         raise TypeError(
-            f"recording must come from pl.read_recording or pl.Recording; got {type(recording).__name__}"
+            "recording must come from pl.read_recording or pl.Recording; "
+            f"got {type(recording).__name__}"
         )
     length = _checked_length(length, length_uncertainty)
     swings = _between(recording, start, end)._swings
@@ -99,6 +101,8 @@ def fit_recording(
     if swings is None or swings.passes.size <= 2 * cycles:
         raise ValueError(no_oscillation("the recording"))
 
+    notes: list[str]
+    doubts: list[str]
     gauge, notes, doubts = Gauge("angle", None), [], []
     if not recording.twice:
         gauge, notes, doubts = gauge_for(
@@ -141,7 +145,8 @@ def fit_recording(
         doubts += likely_cause(gravity.n, length.n, timed_by_hand=False)
         if not gauge.scale:
             notes.append(
-                "The amplitude is not known, so g is not corrected for it: that leaves it 0.4% low at 10°, and 3% at 30°."
+                "The amplitude is not known, so g is not corrected for it: "
+                "that leaves it 0.4% low at 10°, and 3% at 30°."
             )
         if length.s < 1e-9 * length.n:
             notes.append(

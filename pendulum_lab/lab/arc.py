@@ -1,6 +1,7 @@
 """From a bob's x and y, in any unit and from any origin, to its angle."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
 from ..quantities import Array
@@ -8,7 +9,7 @@ from ..quantities import Array
 WELL_KNOWN = 0.03  # the radius, and so every angle, must be known to this part of itself
 
 
-def angle_on_arc(x: Array, y: Array, on_arc: Array) -> tuple[Array, float] | None:
+def angle_on_arc(x: Array, y: Array, on_arc: NDArray[np.bool_]) -> tuple[Array, float] | None:
     """The angles from the middle of the arc, and its radius; nothing if the arc is too flat.
 
     The circle is fitted to the points where `on_arc` is true.

@@ -28,7 +28,7 @@ _DIGITS = r"(?:\d{1,3}(?:[., '’]\d{3})+(?:[.,]\d+)?|\d+[.,]?\d*|[.,]\d+)(?:e[-
 _NUMBER = re.compile(rf"([-+]?{_DIGITS})\s*(?:(?:±|\+/?-)\s*{_DIGITS})?\s*(\D*2?)", re.ASCII)
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)", re.ASCII)
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d[ t]\d\d:\d\d:\d\d\S*", re.ASCII)
-_TYPESET = str.maketrans("−–\u00a0\u202f\u2009", "--   ")
+_TYPESET = str.maketrans("−–\u00a0\u202f\u2009０１２３４５６７８９．", "--   0123456789.")
 # "1,234" may be a thousand and more, or a little over one.
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 

@@ -22,7 +22,7 @@ class Clock:
 
 
 def time_columns(table: Table) -> list[Column]:
-    """Those headed as times, one for each run that stands side by side; else the first that rises."""
+    """Those headed as times, as each run in a file may have its own; else the first that rises."""
     named = [c for c in table.columns if c.heading.quantity == "time" and np.nanstd(c.values) > 0]
     rising = [column for column in table.columns if _is_steady(column.values)]
     if named:
@@ -72,7 +72,7 @@ def read_clock(column: Column, unit: str | None, rate: float | None) -> Clock:
     return Clock(column, values * size, notes, doubts)
 
 
-def _runs(values: Array, step: float) -> list[Array]:
+def _runs(values: Array, step: float) -> list[np.ndarray]:
     """The rows, split wherever the time starts again or leaps. Shuffled rows are one run."""
     rows = np.flatnonzero(np.isfinite(values))
     if not _is_steady(values):
@@ -85,7 +85,7 @@ def _runs(values: Array, step: float) -> list[Array]:
 def _is_steady(values: Array) -> bool:
     """Whether the values nearly always go the same way."""
     steps = np.sign(np.diff(values[np.isfinite(values)]))
-    return abs(steps.sum()) > 0.9 * np.count_nonzero(steps) > 1
+    return bool(abs(steps.sum()) > 0.9 * np.count_nonzero(steps) > 1)
 
 
 def _is_count(column: Column) -> bool:

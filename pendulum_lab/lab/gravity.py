@@ -112,7 +112,7 @@ def fit_simple(
             "period must grow with length, and these do not; check which column is which, "
             "or for a rigid body use the compound fit"
         )
-    fit = SimpleFit(*points.results(line, L, T**2, sigma))
+    fit = SimpleFit(**points.results(line, L, T**2, sigma))
     raise_doubts(fit.doubts)
     return fit
 
@@ -149,7 +149,11 @@ def fit_compound(
         )
     k_squared = line.intercept / line.slope
     inertia = None if mass is None else mass * k_squared
-    fit = CompoundFit(*points.results(line, h**2, T**2 * h, sigma), umath.sqrt(k_squared), inertia)
+    fit = CompoundFit(
+        **points.results(line, h**2, T**2 * h, sigma),
+        radius_of_gyration=umath.sqrt(k_squared),
+        inertia=inertia,
+    )
     raise_doubts(fit.doubts)
     return fit
 
@@ -240,11 +244,13 @@ class _Points:
                 line = fit_line(x, y, sigma, stated=stated, uneven=uneven)
         return line, sigma if stated else None
 
-    def results(self, line: Line, x: Array, y: Array, sigma: Array | None) -> tuple:
+    def results(self, line: Line, x: Array, y: Array, sigma: Array | None) -> dict[str, Any]:
         """The fields of `LineFit`."""
         gravity = 4 * np.pi**2 / line.slope
         notes = (*self.notes, f"{x.size} points. {line.method}")
         doubts = likely_cause(gravity.nominal_value, self.length.max())
         if gravity.std_dev > 0.2 * gravity.nominal_value:
             doubts = ["These points hardly fix a line. Check the columns, and plot the residuals."]
-        return gravity, line.slope, line.intercept, x, y, sigma, notes, tuple(doubts)
+        names = [field.name for field in dataclasses.fields(LineFit)]
+        values = gravity, line.slope, line.intercept, x, y, sigma, notes, tuple(doubts)
+        return dict(zip(names, values, strict=True))

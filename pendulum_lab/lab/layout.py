@@ -43,17 +43,19 @@ def find_layout(
     first = _first_data_row(rows, numeric, columns, skip=header or 0)
     if first is None:
         return None
+    used = max(columns) + 1
+    labels = [read_heading(row[0]) for row in rows[first:] if row and 0 not in columns]
+    if any(label.says("length|time|period|^l$") for label in labels) and len(columns) > 2:
+        raise ValueError("its headings run down the side; give each quantity a column, not a row")
+    header_line, headings = _header(lines[:first], separator, columns, header)
+    if header_line:  # a first row with a faulty cell is still a row
+        first = next(i for i in range(header_line, first + 1) if numeric[i] & columns)
     width = max(map(len, rows[first:]))
     if width > MOST_COLUMNS:
         raise ValueError(
             f"it has {width:,} columns, and the limit is {MOST_COLUMNS}; "
             "give each quantity a column, not a row"
         )
-    used = max(columns) + 1
-    labels = [read_heading(row[0]) for row in rows[first:] if row and 0 not in columns]
-    if any(label.says("length|time|period|^l$") for label in labels) and len(columns) > 2:
-        raise ValueError("its headings run down the side; give each quantity a column, not a row")
-    header_line, headings = _header(lines[:first], separator, columns, header)
     body = [cell.strip() for row in rows[first:] for cell in row if is_number(cell)]
     named = sum(map(bool, rows[first - 1])) if first and not numeric[first - 1] else 0
     if separator == "," and 1 < named < used and all(re.fullmatch(r"-?\d+", c) for c in body):
@@ -130,7 +132,8 @@ def _is_header(cells: Row, words: Row, columns: set[int]) -> bool:
     filled = sum(bool(cell) for i, cell in enumerate(cells) if i in columns)
     has_setting = any(re.search(r"[:=]\s*[-\d.]*$|=", cell) for cell in words)
     # Trials may be headed 1, 2, 3; but one word beside one number is a note, not a header.
-    enough = len(words) > 1 or (len(words) == 1 and filled == len(columns) > 2)
+    trials = sum(bool(re.fullmatch(r"[1-9](\.0)?", cell)) for cell in cells)
+    enough = len(words) > 1 or (len(words) == 1 and trials > 1 and filled == trials + 1)
     return enough and filled > len(columns) / 2 and not has_setting
 
 

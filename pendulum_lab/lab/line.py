@@ -39,7 +39,10 @@ def fit_line(
     if stated:
         chance = chdtrc(freedom, squares)
         variance = squares / freedom if chance < UNLIKELY else 1.0
-        method = f"Weighted by the stated uncertainties: χ² = {squares:.1f} for {freedom} degrees of freedom."
+        method = (
+            "Weighted by the stated uncertainties: "
+            f"χ² = {squares:.1f} for {freedom} degrees of freedom."
+        )
         if chance < UNLIKELY:
             method += (
                 f" The points scatter {variance**0.5:.1f} times as much as stated, so the results' "

@@ -22,13 +22,12 @@ from .swings import Swings
 LAWS = {"viscous": "1/s", "quadratic": "1/rad", "dry": "rad/s²"}
 MOST_FITTED = 120  # swings
 MOST_PREDICTED = 20_000
-STEPS = 32  # to a swing: the steps themselves then damp it with a Q of 250,000
+STEPS = 32  # to a swing
 PATIENCE = 1500  # swings × trials, in one fit
 BLOCKS = 8
 ASSUMED_AMPLITUDE = 0.1  # radians, where the signal has no known scale
 GAIN_KNOWN_TO = 0.02
-# Runge–Kutta steps swing slow by this part, which is taken off to within a quarter of itself.
-STEPPER_LAG = (2 * math.pi / STEPS) ** 4 / 120
+STEPPER_ERROR = 3e-6  # of the period
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -123,7 +122,7 @@ def fit_losses(swings: Swings, gauge: Gauge, small_period: float) -> dict[str, L
         noise = np.sqrt(_effective_variance(trial.residuals, time, swings))
         values = trial.curve.values
         spreads = np.hypot(noise * trial.per_noise, trial.from_gain)
-        rate = measured(values[2], spreads[2]) * measured(1 - STEPPER_LAG, STEPPER_LAG / 4)
+        rate = measured(values[2], spreads[2]) * measured(1, STEPPER_ERROR)
         return LossFit(
             {list(LAWS)[i]: measured(values[3 + i], spreads[3 + i]) for i in trial.terms},
             2 * np.pi / rate,
@@ -245,21 +244,30 @@ def _integrate(
     A fit needs hundreds of runs that vary smoothly with the parameters. Fixed steps give that,
     with the jump in dry friction rounded off over the few degrees of phase around each turn.
     """
-    squared, half = rate**2, step / 2
+    # The method itself slows and damps a swing a little, by known amounts. Take those off.
+    squared, half = rate**2 * (1 + (rate * step) ** 4 / 60), step / 2
+    viscous -= rate * (rate * step) ** 5 / 72
 
-    def pull(q: float, v: float) -> float:
-        sine, drag = math.sin(q), (viscous + quadratic * abs(v)) * v
-        if dry:
-            drag += dry * math.tanh(10 * v / (math.hypot(rate * sine, v) + abs(dry * step)))
-        return -squared * sine - drag
+    sin, tanh, hypot, stop = math.sin, math.tanh, math.hypot, abs(dry * step)
 
-    states = []
+    def smooth_pull(q: float, v: float) -> float:
+        return -squared * sin(q) - (viscous + quadratic * abs(v)) * v
+
+    def dry_pull(q: float, v: float) -> float:
+        sine = sin(q)
+        rubbing = dry * tanh(10 * v / (hypot(rate * sine, v) + stop))
+        return -squared * sine - (viscous + quadratic * abs(v)) * v - rubbing
+
+    pull, sixth, runaway = dry_pull if dry else smooth_pull, step / 6, 1e3 * rate
+    states: list[float] = []
     for _ in range(steps + 1):
         a1 = pull(q, v)
-        states.append((q, v, a1))
+        states += q, v, a1
         a2 = pull(q + half * v, v2 := v + half * a1)
         a3 = pull(q + half * v2, v3 := v + half * a2)
         a4 = pull(q + step * v3, v4 := v + step * a3)
-        q += step / 6 * (v + 2 * v2 + 2 * v3 + v4)
-        v = max(-1e3 * rate, min(1e3 * rate, v + step / 6 * (a1 + 2 * a2 + 2 * a3 + a4)))
-    return np.transpose(states)
+        q += sixth * (v + 2 * (v2 + v3) + v4)
+        v += sixth * (a1 + 2 * (a2 + a3) + a4)
+        if not -runaway < v < runaway:  # a wild trial must come out bad, but finite
+            q = v = 0.0
+    return np.reshape(states, (-1, 3)).T

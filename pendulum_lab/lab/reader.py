@@ -146,7 +146,10 @@ def _unit_of(column: Column, quantity: str, values: Any) -> tuple[str, str]:
     if column.heading.unit and column.heading.si_unit in SIGNAL_UNITS:
         return column.heading.unit, f"in {column.heading.unit}"
     reach = np.ptp(np.quantile(values, [0.02, 0.98])) / 2
-    limits = {"angle": {"rad": np.pi, "deg": 180}, "angular velocity": {"rad/s": 20, "deg/s": 1200}}
+    limits: dict[str, dict[str, float]] = {
+        "angle": {"rad": np.pi, "deg": 180},
+        "angular velocity": {"rad/s": 20, "deg/s": 1200},
+    }
     for unit, most in limits.get(quantity, {}).items():
         if reach <= most:
             return unit, f"in {unit} (assumed from its size)"
@@ -242,7 +245,9 @@ def _as_angle(chosen: _Candidate) -> tuple[Recording, list[str]]:
             is_free = (time >= chosen.swings.time[0]) & (time <= chosen.swings.time[-1])
             if arc := angle_on_arc(own.values[rows], other.values[rows], is_free[rows]):
                 angle = Recording(time[rows], arc[0], "rad", column=chosen.recording.column)
-                note = f"With {other}, it lies on a circle of radius {arc[1]:.3g} {heading.unit}".strip()
+                radius = f"{arc[1]:.3g} {heading.unit}".strip()
                 if angle._swings:
-                    return angle, [f"{note}, which gives the angle."]
+                    return angle, [
+                        f"The angle comes from this and {other}, on a circle of radius {radius}."
+                    ]
     return chosen.recording, []

@@ -1,9 +1,10 @@
-"""From a user's file to plain text: one piece for a text file, one for each sheet of a workbook."""
+"""From a user's file to its text, or to the rows of each sheet of a workbook."""
 
-import csv
 import io
+import os
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -14,6 +15,7 @@ import python_calamine
 from ..files import PathLike, as_path
 
 Source = PathLike | IO[Any]
+Rows = list[list[Any]]
 
 MOST_BYTES = 250_000_000
 MOST_UNPACKED_BYTES = 400_000_000  # an xlsx file is a zip archive of wordy XML
@@ -24,7 +26,7 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "l
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _NOT_TABLES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|....ftyphei|II\*\0|MM\0\*": "a picture",
-    rb"....ftyp|RIFF....AVI|\x1aE\xdf\xa3": "a video; track the bob first, and export its positions",
+    rb"....ftyp|RIFF....AVI|\x1aE\xdf\xa3": "a video, in which the bob must first be tracked",
     rb"%PDF": "a PDF document",
     rb"MATLAB \d": "a MATLAB file; load it with scipy.io.loadmat, and use pl.Recording",
     rb"\s*<(\?xml|!DOCTYPE|html|svg)": "a web page or a program's own project file",
@@ -38,10 +40,10 @@ def name_of(source: Source) -> str:
     return repr(Path(name).name or str(name)) if isinstance(name, str | Path) else "the file"
 
 
-def texts_in(
+def parts_of(
     source: Source, sheet: str | int | None, encoding: str | None
-) -> Iterator[tuple[str, str]]:
-    """Pairs of a sheet's name, which is empty for a text file, and its text."""
+) -> Iterator[tuple[str, str | Rows]]:
+    """Each sheet's name and rows; or for a text file, no name and the text."""
     name = name_of(source)
     content = _content(source, name)
     if isinstance(content, bytes) and content.startswith((_ZIP, _OLD_EXCEL)):
@@ -61,13 +63,13 @@ def texts_in(
 
 def _content(source: Source, name: str) -> bytes | str:
     try:
-        if hasattr(source, "read"):
+        if not isinstance(source, str | os.PathLike) and hasattr(source, "read"):
             if source.seekable():
                 source.seek(0)  # a cell that is run again reads the same
             content = source.read(MOST_BYTES + 1)
             require_small(name, len(content))
             return content
-        path = as_path("path", source)
+        path = as_path("path", source)  # type: ignore[arg-type]
         if path.is_dir():
             raise ValueError(f"{name} is a folder; name a file in it")
         require_small(name, path.stat().st_size)
@@ -104,20 +106,17 @@ def _decoded(content: bytes, name: str, encoding: str | None) -> str:
     return str(match)
 
 
-def _sheets(content: bytes, name: str, wanted: str | int | None) -> Iterator[tuple[str, str]]:
+def _sheets(
+    content: bytes, name: str, wanted: str | int | None
+) -> Iterator[tuple[str, str | Rows]]:
     try:
         if content.startswith(_ZIP):
             _check_archive(content, name)
         workbook = python_calamine.load_workbook(io.BytesIO(content))
         titles = workbook.sheet_names
         for title in titles if wanted is None else [_sheet_named(titles, wanted)]:
-            sheet = workbook.get_sheet_by_name(title)
-            text = io.StringIO()
-            if sheet.height:
-                csv.writer(text, delimiter="\t", lineterminator="\n").writerows(sheet.iter_rows())
-            del sheet
-            yield title, text.getvalue()
-    except (python_calamine.CalamineError, zipfile.BadZipFile, zipfile.zlib.error, EOFError):  # type: ignore[attr-defined]
+            yield title, workbook.get_sheet_by_name(title).to_python(skip_empty_area=False)
+    except (python_calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError):
         raise ValueError(
             f"{name} is a damaged or locked workbook, or an archive that must be unpacked first"
         ) from None

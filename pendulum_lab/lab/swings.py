@@ -54,6 +54,8 @@ def find_swings(time: Array, signal: Array) -> Swings | None:
     best = None
     for period in _likely_periods(time, signal):
         found = _swings_near(period, time, signal)
+        if found and abs(np.log(found.period / period)) > 0.15:  # the noise was misjudged
+            found = _swings_near(found.period, time, signal)
         if found and (best is None or found.strength > best.strength):
             best = found
         if best and best.strength > 0.5 * signal.var() * np.ptp(time):
@@ -69,9 +71,11 @@ def _likely_periods(time: Array, signal: Array) -> list[float]:
     padded = fft.next_fast_len(size * (8 if size < 10_000 else 1), real=True)
     power = np.abs(fft.rfft(even - even.mean(), padded)) ** 2
     cycles = np.arange(power.size) * size / padded  # in the whole record
-    peaks, _ = find_peaks(power, height=np.median(power) * 12)
+    # In white noise, one frequency in 2ⁿ has more than n times the median power.
+    peaks, _ = find_peaks(power, height=np.median(power) * (np.log2(size) + 4))
     peaks = peaks[(cycles[peaks] > 1.5) & (cycles[peaks] < min(size / FEWEST_SAMPLES, MOST_SWINGS))]
-    merit, periods = power[peaks] * cycles[peaks], []
+    merit = power[peaks] * cycles[peaks]
+    periods: list[float] = []
     while len(periods) < 5 and merit.any():
         strongest = cycles[peaks[merit.argmax()]]
         periods.append(np.ptp(time) / strongest)
@@ -117,9 +121,8 @@ def _without_glitches(time: Array, signal: Array, period: float) -> tuple[Array,
     steady = ndimage.median_filter(signal, 5, mode="nearest")
     window = int(samples) + 1
     reach = ndimage.maximum_filter1d(steady, window) - ndimage.minimum_filter1d(steady, window)
-    good = np.abs(signal - steady) <= (0.08 + 40 / samples**2) * reach + 6 * np.quantile(
-        np.abs(signal - steady), 0.75
-    )
+    noise = np.median(np.abs(np.diff(signal, 4))) / 5.6  # a smooth wave has no fourth difference
+    good = np.abs(signal - steady) <= (0.08 + 40 / samples**2) * reach + 6 * noise
     return time[good], signal[good]
 
 

@@ -3,7 +3,7 @@
 import dataclasses
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,12 +12,12 @@ from ..quantities import LARGEST, Array, whole_number
 from .cells import is_blank, read_cell
 from .headings import Heading, read_heading
 from .layout import LINES_EXAMINED, SEPARATORS, Layout, find_layout
-from .sources import MOST_CELLS, Source, name_of, texts_in
+from .sources import MOST_CELLS, Rows, Source, name_of, parts_of
 from .units import UNITS
 
 MOST_ROWS = 5_000_000
 ROWS_AT_ONCE = 50_000
-_SUMMARY = r"(?i)\s*(total|sum|mean|average|avg|std|median)\b"
+_NOT_DATA = r"(?i)\s*((total|sum|mean|average|avg|std|median)\b|#(?!n/a|\S+[!?]$))"
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -79,10 +79,13 @@ def read_tables(
     if header is not None:
         header = whole_number("header", header, 0, LINES_EXAMINED)
     name, tables = name_of(source), []
-    for title, text in texts_in(source, sheet, encoding):
+    for title, part in parts_of(source, sheet, encoding):
         place = f"sheet {title!r} of {name}" if title else name
         try:
-            table = _read(text, place, bool(title), "\t" if title else separator, decimal, header)
+            if isinstance(part, str):
+                table = _read_text(part, place, separator, decimal, header)
+            else:
+                table = _read_sheet(part, place, decimal, header)
         except ValueError as error:
             raise ValueError(f"cannot read {place}: {error}") from None
         tables += [table] if table else []
@@ -104,13 +107,8 @@ def unread_notes(columns: Sequence[Column]) -> list[str]:
     ]
 
 
-def _read(
-    text: str,
-    place: str,
-    is_sheet: bool,
-    separator: str | None,
-    decimal: str | None,
-    header: int | None,
+def _read_text(
+    text: str, place: str, separator: str | None, decimal: str | None, header: int | None
 ) -> Table | None:
     count = max(text.count("\n"), text.count("\r") // 2)
     if count > MOST_ROWS:
@@ -123,22 +121,7 @@ def _read(
         raise ValueError(f"it has {count * layout.width:,} cells, and the limit is {MOST_CELLS:,}")
     body = io.BytesIO(text.encode(errors="replace"))
     body.seek(len("".join(head[: 2 * layout.first_line - 2]).encode(errors="replace")))
-    columns = _columns(body, layout)
-    if len(columns) < 2:
-        return None
-    facts = [
-        "" if is_sheet else f"separated by {SEPARATORS.get(layout.separator, layout.separator)}",
-        "with decimal commas" * (layout.decimal == ","),
-        f"headings on line {layout.header_line}" if layout.header_line else "no headings",
-        f"numbers from line {layout.first_line}",
-    ]
-    return Table(columns, f"Read {place}: {', '.join(filter(None, facts))}.")
-
-
-def _columns(body: io.BytesIO, layout: Layout) -> list[Column]:
-    parts: list[list[Array]] = [[] for _ in range(layout.width)]
-    unread: list[list[str]] = [[] for _ in parts]
-    units: list[set[str]] = [set() for _ in parts]
+    marks = SEPARATORS.get(layout.separator, repr(layout.separator))
     try:
         with pd.read_csv(
             body,
@@ -151,16 +134,31 @@ def _columns(body: io.BytesIO, layout: Layout) -> list[Column]:
             low_memory=False,
             chunksize=ROWS_AT_ONCE,
         ) as chunks:
-            for chunk in chunks:
-                keep = np.ones(len(chunk), dtype=bool)
-                if chunk[0].dtype.kind == "O":  # rows of totals, and rows commented out
-                    keep = ~chunk[0].astype(str).str.match(rf"{_SUMMARY}|\s*#(?!N/A)").to_numpy(
-                        bool
-                    )
-                for i, own in enumerate(parts):
-                    own.append(_numbers(chunk[i][keep], layout.decimal, unread[i], units[i]))
+            return _table(chunks, layout, f"{place}, separated by {marks}")
     except pd.errors.ParserError:
         raise ValueError("a quotation mark in it is opened and never closed") from None
+
+
+def _read_sheet(rows: Rows, place: str, decimal: str | None, header: int | None) -> Table | None:
+    lines = [
+        "\t".join(" ".join(str(cell).split()) for cell in row) for row in rows[:LINES_EXAMINED]
+    ]
+    layout = find_layout(lines, "\t", decimal, header)
+    if layout is None:
+        return None
+    starts = range(layout.first_line - 1, len(rows), ROWS_AT_ONCE)
+    return _table((pd.DataFrame(rows[i : i + ROWS_AT_ONCE]) for i in starts), layout, place)
+
+
+def _table(chunks: Iterable[pd.DataFrame], layout: Layout, place: str) -> Table | None:
+    parts: list[list[Array]] = [[] for _ in range(layout.width)]
+    unread: list[list[str]] = [[] for _ in parts]
+    units: list[set[str]] = [set() for _ in parts]
+    for chunk in chunks:
+        if chunk[0].dtype.kind == "O":  # rows of totals, and rows commented out
+            chunk = chunk[~chunk[0].astype(str).str.match(_NOT_DATA).to_numpy(bool)]
+        for i, own in enumerate(parts):
+            own.append(_numbers(chunk[i], layout.decimal, unread[i], units[i]))
     columns = []
     for i, own in enumerate(parts):
         values = np.concatenate(own)
@@ -168,13 +166,24 @@ def _columns(body: io.BytesIO, layout: Layout) -> list[Column]:
         if np.isfinite(values).sum() > len(unread[i]):
             heading = _with_unit(read_heading(layout.headings[i]), units[i], i + 1)
             columns.append(Column(i + 1, heading, values, tuple(unread[i])))
-    return columns
+    facts = [
+        "decimal commas, " * (layout.decimal == ","),
+        f"headings on line {layout.header_line}, " if layout.header_line else "no headings, ",
+        f"numbers from line {layout.first_line}",
+    ]
+    return Table(columns, f"Read {place}: {''.join(facts)}.") if len(columns) > 1 else None
 
 
 def _numbers(cells: pd.Series, decimal: str, unread: list[str], units: set[str]) -> Array:
     """The cells' values. Adds to `unread` and `units` what it meets."""
     if cells.dtype.kind in "iuf":
         return cells.to_numpy(float, copy=True)
+    if cells.dtype == object:  # a sheet's own numbers, among its text
+        is_number = cells.map(type).isin([float, int])
+        if is_number.any():
+            values = cells.where(is_number).to_numpy(float, copy=True)
+            values[~is_number] = _numbers(cells[~is_number].astype(str), decimal, unread, units)
+            return values
     texts = cells.dropna().astype(str)
     # Most cells are plain even so, and pandas is far quicker with those.
     plain = texts.str.replace(".", "?").str.replace(",", ".") if decimal == "," else texts

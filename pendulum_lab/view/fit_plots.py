@@ -11,7 +11,7 @@ from ..lab.analysis import RecordingFit
 from ..lab.gravity import CompoundFit, LineFit
 from ..lab.losses import MOST_FITTED
 from ..lab.report import quoted
-from .style import COLOURS, DPI, GREY, INK, WIDTH, dress, legend_above
+from .style import COLOURS, DPI, INK, WIDTH, dress, legend_above
 
 MOST_POINTS = 20_000  # more would only blacken the page
 _POINTS: dict[str, Any] = {"linestyle": "", "marker": "o", "markersize": 4}
@@ -128,7 +128,7 @@ def _draw_swings(fit: RecordingFit, left: Axes, right: Axes) -> None:
     size = "size of swing" if fit.amplitude is None else "amplitude"
     dress(left, size, "period")
     dress(right, "time", size)
-    points = _POINTS | {"markersize": 4 if fit.times.size < 30 else 2}
+    points: dict[str, Any] = _POINTS | {"markersize": 4 if fit.times.size < 30 else 2}
     left.plot(fit.amplitudes, fit.periods, **points, color=COLOURS["period"])
     left.ticklabel_format(axis="y", useOffset=False)
     if fit.small_period is not None:
@@ -143,7 +143,7 @@ def _draw_swings(fit: RecordingFit, left: Axes, right: Axes) -> None:
     if fit.decay_time is not None:
         shape = np.exp(-(fit.times - fit.times[0]) / fit.decay_time.nominal_value)
         scale = shape @ fit.amplitudes / (shape @ shape)
-        right.plot(fit.times, scale * shape, **_CURVE | {"color": GREY}, label="exponential")
+        right.plot(fit.times, scale * shape, **_CURVE, label="exponential")
     right.set(xmargin=0.03, ylim=(0, 1.1 * fit.amplitudes.max()))
     for ax in (left, right):
         legend_above(ax, width=WIDTH / 2)

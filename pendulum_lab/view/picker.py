@@ -5,7 +5,8 @@ import io
 import re
 import tempfile
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,19 +26,19 @@ from .style import DPI, GREY, WIDTH
 Analysis = Callable[[Path], Any]
 
 
-def file_picker(analyse: Analysis, real: dict[str, Analysis | None] | None = None) -> "Picker":
+def file_picker(analyse: Callable[..., Any], real: Collection[str] = ()) -> "Picker":
     """An upload button. The file's path goes to `analyse`, and what that returns is shown.
 
-    `real` adds a button for each real recording that it names, with a function to use in place
-    of `analyse`, or None. A fit is shown with its plot; a Matplotlib `Figure` as a picture.
+    `real` adds a button for each real recording that it names; as a dict, it gives each one's
+    further arguments to `analyse`. A fit is shown with its plot, and a `Figure` as a picture.
     """
-    functions = {name: function or analyse for name, function in (real or {}).items()}
-    for name, function in [("", analyse), *functions.items()]:
-        if not callable(function):
-            raise TypeError(f"analyse must be a function of a file's path; got {function!r}")
-        if name:
-            require_known(name)
-    return Picker(analyse, functions)
+    if not callable(analyse):
+        raise TypeError(f"analyse must be a function of a file's path; got {analyse!r}")
+    names = [real] if isinstance(real, str) else list(real)
+    for name in names:
+        require_known(name)
+    options = real if isinstance(real, Mapping) else {}
+    return Picker(analyse, {name: partial(analyse, **options.get(name, {})) for name in names})
 
 
 class _Upload(anywidget.AnyWidget):

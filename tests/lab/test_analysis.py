@@ -105,6 +105,15 @@ def test_handling_before_and_a_catch_after_are_left_out(unit):
     assert fit.friction == "viscous"
 
 
+@pytest.mark.parametrize("caught", np.arange(1752, 1802, 7))
+def test_a_bob_stopped_dead_in_mid_swing_leaves_no_short_period(caught):
+    angle = swing(35, 60, drag=0.1).angle[:caught]
+    signal = np.r_[np.zeros(100), np.full(60, angle[0]), angle, np.full(90, angle[-1])]
+    fit = fit_of(np.arange(signal.size) / 30, noisy(signal, 0.0025, caught))
+    assert fit.end < (160 + caught) / 30 + 0.15
+    assert fit.periods.min() > 0.99 * SMALL_PERIOD
+
+
 def test_a_tail_lost_in_noise_is_left_out():
     motion = swing(20, 120, damping=0.2)
     fit = fit_of(motion.time, noisy(motion.angle, 0.005))

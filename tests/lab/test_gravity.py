@@ -37,7 +37,8 @@ def test_one_sigma_holds_the_truth_about_68_times_in_100(compound, noise, stated
     rng = np.random.default_rng(1)
     length, period = (HOLES, rod_periods()) if compound else (LENGTHS, simple_periods())
     u_length = 0.001 * (noise == "ruler")
-    u_period = {"stopwatch": 0.015, "proportional": 0.005 * period, "ruler": 0.003}[noise]
+    # A thumb that is 0.2 s out over twenty swings
+    u_period = {"stopwatch": 0.01, "proportional": 0.005 * period, "ruler": 0.003}[noise]
     options = {
         "period_uncertainty": u_period,
         f"{'distance' if compound else 'length'}_uncertainty": u_length,

@@ -61,6 +61,14 @@ def test_a_table_as_typed_by_hand():
     assert "'20,0o'" in str(timings)
 
 
+@pytest.mark.parametrize("cell", ["#DIV/0!", "about 1.1", ""])
+def test_a_fault_in_the_first_row_loses_neither_the_headings_nor_the_row(cell):
+    table = f"t (s),L (cm),again\n{cell},20,0.9\n1.42,５０,1.42\n1.74,75,1.74\n2.01,100,2.01\n"
+    timings = pl.read_timings(io.StringIO(table))
+    assert timings.length == pytest.approx([0.2, 0.5, 0.75, 1])
+    assert ("about" in str(timings)) == ("about" in cell)
+
+
 def test_a_comma_that_could_be_either_needs_the_option():
     table = "L (mm)\tT (ms)\n500\t1,419\n750\t1,738\n1,000\t2,006\n"
     with pytest.raises(ValueError, match=r"'1,419' may have a decimal comma.*option decimal"):
