@@ -10,11 +10,13 @@ from .quantities import Quantity, parameter, parameter_like
 
 _SIZE = Quantity(unit="m", sign="positive")
 _CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 61))
+# Wound so closely that its line fills a disc, and ending with one turn of the rim
+_TURNS = np.linspace(0, 17, 17 * 36 + 1)
+_SPIRAL = np.minimum(_TURNS / 16, 1) * np.exp(2j * np.pi * _TURNS)
 # Each shape about its centre of mass, as x + iy in units of its radius of gyration
 _SHAPES = {
     "rod": np.array([1j, -1j]) * 3**0.5,
-    "disc": np.concatenate([np.append(_CIRCLE * part, np.nan) for part in (1, 0.67, 0.33)])
-    * 2**0.5,
+    "disc": 2**0.5 * _SPIRAL,
     "ring": _CIRCLE,
 }
 

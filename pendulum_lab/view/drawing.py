@@ -35,7 +35,7 @@ def checked_outline(outline: Any, frames: int) -> Outline:
         if name not in PARTS:
             raise ValueError(f"an outline's parts are {', '.join(PARTS)}; got {name!r}")
         points = np.asarray(points, dtype=float)
-        fixed = name in ("rod", "ground") or len(points) != frames  # one point is no line
+        fixed = name in ("rod", "body", "ground") or len(points) != frames  # one point is no line
         if points.ndim == 2:
             points = points[None] if fixed else points[:, None]
         if points.ndim != 3 or points.shape[2] != 2 or len(points) not in (1, frames):

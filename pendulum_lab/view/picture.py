@@ -63,6 +63,8 @@ class Picture:
             extents = np.array([_extent(view, motion) for motion in motions])
             limits = np.column_stack([extents[..., 0].min(axis=0), extents[..., 1].max(axis=0)])
             if view == "pendulum":
+                width, height = np.ptp(limits, axis=1)  # a narrow stage has no room for its ticks
+                limits[0] += np.array([-1, 1]) * max(height - width, 0) / 2
                 set_stage(ax, limits)
                 continue
             graph = GRAPHS[view]

@@ -28,9 +28,7 @@ EXERCISES = {
         "It keeps time with a simple pendulum of length 3R/2.",
         lambda: {
             "That treats the disc as a point at its centre; add k²/h.": _simple_period(1),
-            "That uses the inertia about the centre; about the pivot it is I + mh².": _simple_period(
-                0.5
-            ),
+            "That uses I about the centre; about the pivot it is I + mh².": _simple_period(0.5),
             "That is a ring, with k = R; a disc has k² = R²/2.": _simple_period(2),
             "It is k² that is R²/2, not k.": _simple_period(1.25),
         },
