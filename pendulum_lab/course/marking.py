@@ -111,6 +111,8 @@ def _compare(
     tolerance: float,
     nearly: str = _ROUNDED,
 ) -> str:
+    if hasattr(answer, "std_dev"):
+        return "That has an uncertainty attached; give its .nominal_value or its .std_dev."
     try:
         given = as_numbers("The answer", answer)
     except (TypeError, ValueError) as error:
@@ -129,11 +131,10 @@ def _compare(
         return ""
     factors = _FACTORS.get(unit, {}) | _ALWAYS
     is_close = matches(right, within=0.03)
+    # A slip in one number is often worked to only two figures, unless it is a slip in the third.
+    slip_tolerance = tolerance if is_close or right.ndim else max(tolerance, 0.02)
     for message, value in [*slips.items(), *((text, right * f) for text, f in factors.items())]:
-        # A slip is often worked to only two figures, unless it is a slip in the third.
-        if matches(
-            value, within=tolerance if is_close else max(tolerance, 0.02 * (right.ndim == 0))
-        ):
+        if matches(value, within=slip_tolerance):
             return message
     if is_close:
         return f"{_shown(given, unit)} is close, but not close enough. {nearly}"

@@ -42,6 +42,7 @@ EXERCISES = {
         "m/s²",
         "Their measurement was good, and only their formula was not.",
         lambda: {
+            "That is their uncorrected value.": _REPORTED,
             "g goes as 1/T², so the ratio of the periods counts twice.": _REPORTED
             * period_ratio(_AMPLITUDE),
             "Their periods were too long, so their g was too small.": _REPORTED

@@ -39,7 +39,7 @@ EXERCISES = {
         "The two distances add up to the equivalent length.",
         lambda: {
             "That is k, where the period is least.": _STICK.radius_of_gyration,
-            "That is the equivalent length, h + k²/h.": _STICK.equivalent_length,
+            "That is off the stick; the two distances multiply to k².": _STICK.equivalent_length,
             "The distances multiply to k², not k.": _STICK.radius_of_gyration / _STICK.distance,
             "That uses the inertia about the end; k² about the centre is 1/12 m².": 1
             / 3

@@ -19,7 +19,7 @@ EXERCISES = {
         "",
         "Q is about 4.5 times the number of swings to half the amplitude.",
         lambda: {
-            "That is τ/T₀; Q is π times as much.": _SWINGS / np.log(2),
+            "That is the decay time in periods; Q is π times as much.": _SWINGS / np.log(2),
             "That would be for a fall to 1/e, not to a half.": np.pi * _SWINGS,
             "Divide by ln 2: the fall to 1/e takes longer.": np.pi * _SWINGS * np.log(2),
         },
@@ -42,6 +42,8 @@ EXERCISES = {
         "That is how a phone's recording is corrected for amplitude.",
         lambda fastest, natural: {
             "That holds for small swings only; use the energy.": fastest / natural,
+            "The kinetic energy has a factor of ½.": 2
+            * np.arcsin(min(1, fastest / natural / 2**0.5)),
             "That is cos θ₀; take np.arccos of it.": np.cos(_amplitude(fastest, natural)),
         },
     ),
