@@ -7,7 +7,9 @@ from uncertainties import UFloat
 
 from ..exact import period_ratio
 from ..quantities import Array
+from .causes import EARTH
 from .line import fit_line
+from .recording import Recording
 from .report import measured
 from .swings import Swings
 
@@ -41,10 +43,12 @@ class Gauge:
 
 
 def gauge_for(
-    swings: Swings, unit: str, length: float | None
+    swings: Swings, recording: Recording, length: float | None
 ) -> tuple[Gauge, list[str], list[str]]:
     """The gauge, with notes and doubts. The period's fall with the swing's size checks it."""
-    kind = {"rad/s": "velocity", "m": "sideways"}.get(unit, "angle")
+    unit = recording.unit
+    unnamed = "sideways" if recording._is_sideways and unit != "rad" else "angle"
+    kind = {"rad/s": "velocity", "m": "sideways"}.get(unit, unnamed)
     stated = 1.0 if unit in ("rad", "rad/s") else 1 / length if unit == "m" and length else None
     inferred = _scale_from_periods(swings, kind)
     size = swings.amplitudes.max()
@@ -61,10 +65,18 @@ def gauge_for(
     if stated and not inferred and _should_have_fallen(swings, Gauge(kind, stated)):
         doubt = f"The period does not fall as a wide swing's should. Check that the unit is {unit}."
         return Gauge(kind, None), [], [doubt]
+    if (
+        stated
+        and not inferred
+        and recording._is_unit_guessed
+        and _is_unlikely(swings, Gauge(kind, stated), length)
+    ):
+        doubt = f"The file gives no unit, and {unit} seems unlikely. Set the option unit."
+        return Gauge(kind, None), [], [doubt]
     if stated or not inferred:
         return Gauge(kind, stated), [], []
     for name, scale in (("radians", 1.0), ("degrees", np.pi / 180)):
-        if unit == "unknown" and abs(inferred / scale - 1) < 0.12:
+        if unit == "unknown" and kind == "angle" and abs(inferred / scale - 1) < 0.12:
             note = f"The period falls as if the signal were an angle in {name}, so it is read so."
             return Gauge(kind, scale), [note], []
     note = "The amplitude is worked out from how the period falls as the swing dies."
@@ -133,6 +145,15 @@ def _scale_from_periods(swings: Swings, kind: str) -> float | None:
         ratio = trend.nominal_value
         scale *= np.clip(ratio, 0.1, 3) ** 0.35
     return scale if abs(ratio - 1) < 0.02 else None
+
+
+def _is_unlikely(swings: Swings, gauge: Gauge, length: float | None) -> bool:
+    """Whether a guessed unit means a swing above the horizontal, or plainly spoils g."""
+    widest = gauge.amplitudes(swings.amplitudes, np.asarray(swings.period)).mean()
+    if length is None:
+        return bool(widest > np.pi / 2)
+    uncorrected = 4 * np.pi**2 * length / swings.period**2 / EARTH
+    return abs(uncorrected * period_ratio(widest) ** 2 - 1) > abs(uncorrected - 1) + 0.02
 
 
 def _should_have_fallen(swings: Swings, gauge: Gauge) -> bool:

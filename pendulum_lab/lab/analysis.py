@@ -12,10 +12,9 @@ from .amplitude import Gauge, full_swings, gauge_for, small_swing_period
 from .causes import likely_cause
 from .line import fit_line
 from .losses import LAWS, MOST_FITTED, LossFit, fit_losses
-from .reader import no_oscillation
 from .recording import Recording
 from .report import measured, quoted, raise_doubts, report, split_uncertain
-from .swings import Swings
+from .swings import Swings, no_oscillation
 
 SWINGS_IN_PERIOD = 10
 RULED_OUT = 12  # by this much χ², about 3.5 standard deviations
@@ -96,7 +95,8 @@ def fit_recording(
             f"got {type(recording).__name__}"
         )
     length = _checked_length(length, length_uncertainty)
-    swings = _between(recording, start, end)._swings
+    searched = _between(recording, start, end)
+    swings = searched._swings
     cycles = 2 if recording.twice else 1
     if swings is None or swings.passes.size <= 2 * cycles:
         raise ValueError(no_oscillation("the recording"))
@@ -105,9 +105,7 @@ def fit_recording(
     doubts: list[str]
     gauge, notes, doubts = Gauge("angle", None), [], []
     if not recording.twice:
-        gauge, notes, doubts = gauge_for(
-            swings, recording.unit, None if length is None else length.n
-        )
+        gauge, notes, doubts = gauge_for(swings, recording, None if length is None else length.n)
         if _is_one_sided(swings):
             gauge, notes = Gauge("angle", None), []
             doubts = [
@@ -115,6 +113,7 @@ def fit_recording(
                 "does. Those have two cycles to a swing, and the true period is then double: "
                 "choose another column, or set the option twice."
             ]
+    doubts += _much_left_out(searched, swings)
     times, periods, sizes = full_swings(swings, cycles)
     counted, jitter = min(SWINGS_IN_PERIOD, periods.size), _jitter(swings)
     period = measured(
@@ -136,8 +135,7 @@ def fit_recording(
             verdict = "cannot tell: the pendulum's equation does not follow this record closely"
         else:
             friction, verdict = _judge(laws, decay_time is not None)
-            if gauge.scale:  # the equation corrects for amplitude and damping at once
-                small_period = laws["mixed"].small_period
+            small_period = laws["mixed"].small_period  # corrected for amplitude and damping
     if decay_time is not None:
         quality = np.pi * decay_time / small_period
     if length is not None:
@@ -252,6 +250,24 @@ def _decay_time(times: Array, amplitudes: Array) -> UFloat | None:
         return None
     rate = -fit_line(times, np.log(amplitudes), 1 / amplitudes).slope
     return 1 / rate if rate.n > max(3 * rate.s, 1e-3 / np.ptp(times)) else None
+
+
+def _much_left_out(recording: Recording, swings: Swings) -> list[str]:
+    first, last = swings.time[[0, -1]]
+    outside = recording.signal[(recording.time < first) | (recording.time > last)]
+    if outside.size < 0.8 * recording.signal.size:
+        return []
+    # Stillness, or a tail of noise, hardly moves in a quarter of a period.
+    lag = max(1, round(swings.period / 4 / np.median(np.diff(recording.time))))
+    if (
+        np.median(np.abs(outside[lag:] - outside[:-lag]))
+        < 0.1 * swings.amplitudes.max() + 2 * swings.noise
+    ):
+        return []
+    return [
+        f"Only {first:z.1f} s to {last:.1f} s is a regular swing, though the rest moves too. "
+        "Look at the plot, and if need be set the options start and end."
+    ]
 
 
 def _is_one_sided(swings: Swings) -> bool:

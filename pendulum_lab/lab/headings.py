@@ -9,10 +9,11 @@ from .units import UNITS, spelling_of
 # Tried in this order, against the heading's words joined by spaces
 _QUANTITIES = {
     "uncertainty": r"unc\w*|err\w*|sigma|σ\w*|δ\w*|std\w*|sd|delta|resid\w*|^u \w+|^d[tlh]$",
-    "one-sided": r"abs\w*|magnitude|mag|norm|speed|energy|tension|radial|centripetal|height|^[vr]$",
-    "acceleration": r"acc\w*|^a ?[xyz]?$|gf[xyz]|gravity|alpha|α|beschleunigung",
+    "one-sided": r"abs\w*|magnitude|tg ?f|norm|speed|energy|tension|radial|centripetal|height|^r$",
+    "acceleration": r"acc\w*|^a ?[xyz]?$|g ?f[xyz]|gravity|alpha|α|beschleunigung",
     "angular velocity": r"ang\w* (vel\w*|rate)|omega\w*|ω\w*|gyr\w*|^w ?[xyz]?$|(theta|θ) ?dot",
     "velocity": r"vel\w*|^v ?[xyz]$",
+    "polar angle": r"^(θ|theta) ?r$",  # Tracker's, about the origin of its axes and not the pivot
     "angle": r"angle|ang|angular|theta\w*|θ\w*|phi|φ|winkel|angulo|angolo|pitch|roll|tilt",
     "time": r"time\w*|^t\d*$|^t run|zeit|temps|tiempo|tempo|tijd|elapsed|datetime",
     "count": r"frame\w*|index|sample|step|^n$|^no$|^i$|^trial$|^run$|^row$|^id$",
@@ -50,7 +51,9 @@ class Heading:
     def quantity(self) -> str:
         """One of the keys of `_QUANTITIES`, or nothing."""
         named = next((name for name, pattern in _QUANTITIES.items() if self.says(pattern)), "")
-        if named == "uncertainty" or (named == "one-sided" and self.si_unit != "rad"):
+        if named in ("uncertainty", "polar angle") or (
+            named == "one-sided" and self.si_unit != "rad"
+        ):
             return named
         return _BY_UNIT.get(self.si_unit, named)
 
@@ -72,7 +75,11 @@ def read_heading(text: str) -> Heading:
             break
     rest = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", rest.rpartition(": ")[2])
     unaccented = re.sub(
-        "[\u0300-\u036f]", "", unicodedata.normalize("NFKD", rest.replace("²", " squared"))
+        "[\u0300-\u036f]",
+        "",
+        unicodedata.normalize("NFKD", rest.replace("²", " squared").replace("√", "sqrt ")),
     )
-    words = re.findall(r"[^\W_]+", re.sub(r"(\^|\*\*)2", " squared", unaccented).casefold())
+    words = re.findall(
+        r"[^\W_]+", re.sub(r"(\^|\*\*)2|\*T|(?<=\(s)2", " squared", unaccented).casefold()
+    )
     return Heading(text, tuple(words), unit)

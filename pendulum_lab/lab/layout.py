@@ -1,21 +1,17 @@
 """Working out how a table is laid out, from its first lines."""
 
 import collections
-import csv
 import dataclasses
-import itertools
 import re
 
 from .cells import GROUPED, is_blank, is_number
+from .header import Row, find_header, is_header, split_lines
 from .headings import read_heading
-from .units import spelling_of
 
 LINES_EXAMINED = 600
 MOST_COLUMNS = 200
 # In order of preference, where two read the file equally well
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
-
-Row = list[str]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -26,6 +22,7 @@ class Layout:
     decimal: str
     width: int
     first_line: int
+    last_line: int | None  # if another table follows
     header_line: int  # 0 if there is none
     headings: list[str]
 
@@ -34,7 +31,9 @@ def find_layout(
     lines: list[str], separator: str | None, decimal: str | None, header: int | None
 ) -> Layout | None:
     """The layout, or nothing if these lines hold no table. An argument settles that choice."""
-    readings = {mark: _split(lines, mark) for mark in ([separator] if separator else SEPARATORS)}
+    readings = {
+        mark: split_lines(lines, mark) for mark in ([separator] if separator else SEPARATORS)
+    }
     separator = max(readings, key=lambda mark: _merit(readings[mark]))
     rows = readings[separator]
     numeric = [{i for i, cell in enumerate(row) if is_number(cell)} for row in rows]
@@ -47,16 +46,17 @@ def find_layout(
     labels = [read_heading(row[0]) for row in rows[first:] if row and 0 not in columns]
     if any(label.says("length|time|period|^l$") for label in labels) and len(columns) > 2:
         raise ValueError("its headings run down the side; give each quantity a column, not a row")
-    header_line, headings = _header(lines[:first], separator, columns, header)
+    header_line, headings = find_header(lines[:first], separator, columns, header)
     if header_line:  # a first row with a faulty cell is still a row
         first = next(i for i in range(header_line, first + 1) if numeric[i] & columns)
-    width = max(map(len, rows[first:]))
+    last = _start_of_another(rows, numeric, columns, first, header_line)
+    width = max(map(len, rows[first:last]))
     if width > MOST_COLUMNS:
         raise ValueError(
             f"it has {width:,} columns, and the limit is {MOST_COLUMNS}; "
             "give each quantity a column, not a row"
         )
-    body = [cell.strip() for row in rows[first:] for cell in row if is_number(cell)]
+    body = [cell.strip() for row in rows[first:last] for cell in row if is_number(cell)]
     named = sum(map(bool, rows[first - 1])) if first and not numeric[first - 1] else 0
     if separator == "," and 1 < named < used and all(re.fullmatch(r"-?\d+", c) for c in body):
         raise ValueError(
@@ -65,15 +65,7 @@ def find_layout(
         )
     headings = (headings + [""] * width)[:width]
     decimal = decimal or _decimal_mark(body, separator)
-    return Layout(separator, decimal, width, first + 1, header_line, headings)
-
-
-def _split(lines: list[str], separator: str) -> list[Row]:
-    if separator == " ":
-        lines = [line.replace("\t", " ").strip() for line in lines]
-    options = {"delimiter": separator, "skipinitialspace": True}
-    # One line at a time, so that a stray quotation mark in a title swallows nothing
-    return [next(csv.reader([line[:20_000]], **options), []) for line in lines]  # type: ignore[arg-type]
+    return Layout(separator, decimal, width, first + 1, last, header_line, headings)
 
 
 def _merit(rows: list[Row]) -> tuple[int, int]:
@@ -105,56 +97,24 @@ def _first_data_row(
     return next((block[0] for block in blocks if block and len(block) >= longest / 4), None)
 
 
-def _header(
-    lines: list[str], separator: str, columns: set[int], wanted: int | None
-) -> tuple[int, list[str]]:
-    """The line of names above the numbers, with a line of units under it joined on."""
-    if wanted == 0:
-        return 0, []
-    units: Row = []
-    alone: tuple[int, Row] = 0, []  # a line of units will do, if there are no names
-    for number in range(len(lines), (wanted or 1) - 1, -1):
-        cells = _heading_cells(lines[number - 1], separator, max(columns) + 1)
-        words = [
-            cell for i, cell in enumerate(cells) if i in columns and re.search(r"[^\W\d]|°", cell)
-        ]
-        are_units = len(words) > 0 and sum(map(bool, map(spelling_of, words))) > len(words) / 2
-        if are_units and not units and number != wanted:
-            units = [f"({cell.strip('()[]')})" if cell else "" for cell in cells]
-            alone = number, cells
-        elif number == wanted or (wanted is None and _is_header(cells, words, columns)):
-            joined = itertools.zip_longest(cells, units, fillvalue="")
-            return number, [" ".join(pair).strip() for pair in joined]
-    return alone
-
-
-def _is_header(cells: Row, words: Row, columns: set[int]) -> bool:
-    filled = sum(bool(cell) for i, cell in enumerate(cells) if i in columns)
-    has_setting = any(re.search(r"[:=]\s*[-\d.]*$|=", cell) for cell in words)
-    # Trials may be headed 1, 2, 3; but one word beside one number is a note, not a header.
-    trials = sum(bool(re.fullmatch(r"[1-9](\.0)?", cell)) for cell in cells)
-    enough = len(words) > 1 or (len(words) == 1 and trials > 1 and filled == trials + 1)
-    return enough and filled > len(columns) / 2 and not has_setting
-
-
-def _heading_cells(line: str, separator: str, width: int) -> Row:
-    line = re.sub(r"^\s*(#+|%+|//)(?=[^\t;,|]) *", "", line)
-    if separator != " ":
-        cells = _split([line], separator)[0]
-        if len(cells) > 1:
-            return [cell.strip() for cell in cells]
-    # Names may hold spaces themselves: take the first way of cutting that gives one to a column.
-    line = line.strip()
-    for cells in [
-        re.split(r"\s*\t\s*|\s{2,}", line),
-        re.split(r"\s*[,;]\s*", line),
-        re.split(r"(?<=[)\]])\s+", line),
-        re.split(r"\s+(?![\s(\[/])", line),
-        _split([line], " ")[0],
-    ]:
-        if len(cells) == width:
-            return [cell.strip('"') for cell in cells]
-    return []
+def _start_of_another(
+    rows: list[Row], numeric: list[set[int]], columns: set[int], first: int, header_line: int
+) -> int | None:
+    """In a short file, the row of new headings below the table. The same ones again are a rerun."""
+    if not header_line or len(rows) >= LINES_EXAMINED:
+        return None
+    for index in range(first + 3, len(rows)):
+        cells = [cell.strip() for cell in rows[index]]
+        words = [cell for i, cell in enumerate(cells) if i in columns and not is_blank(cell)]
+        is_new = not numeric[index] and rows[index] not in rows[:first]
+        if (
+            is_new
+            and len(words) > 1
+            and is_header(cells, words, columns)
+            and any(numeric[index + 1 : index + 3])
+        ):
+            return index
+    return None
 
 
 def _decimal_mark(numbers: list[str], separator: str) -> str:

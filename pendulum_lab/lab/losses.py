@@ -25,7 +25,7 @@ MOST_PREDICTED = 20_000
 STEPS = 32  # to a swing
 PATIENCE = 1500  # swings × trials, in one fit
 BLOCKS = 8
-ASSUMED_AMPLITUDE = 0.1  # radians, where the signal has no known scale
+ASSUMED_AMPLITUDE = 0.01  # radians, where the signal has no known scale
 GAIN_KNOWN_TO = 0.02
 STEPPER_ERROR = 3e-6  # of the period
 

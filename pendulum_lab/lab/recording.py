@@ -30,6 +30,10 @@ class Recording:
     notes: tuple[str, ...] = dataclasses.field(default=(), kw_only=True)
     doubts: tuple[str, ...] = dataclasses.field(default=(), kw_only=True)
 
+    # What only a file's heading can tell
+    _is_sideways: bool = dataclasses.field(default=False, kw_only=True)
+    _is_unit_guessed: bool = dataclasses.field(default=False, kw_only=True)
+
     def __post_init__(self) -> None:
         time, signal = as_numbers("time", self.time), as_numbers("signal", self.signal)
         if time.ndim != 1 or time.shape != signal.shape or time.size < 2:

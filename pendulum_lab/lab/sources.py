@@ -1,5 +1,6 @@
 """From a user's file to its text, or to the rows of each sheet of a workbook."""
 
+import contextlib
 import io
 import os
 import re
@@ -99,6 +100,9 @@ def _decoded(content: bytes, name: str, encoding: str | None) -> str:
             return content.decode(encoding)
         except (LookupError, UnicodeError):
             raise ValueError(f"encoding: {name} cannot be read as {encoding!r}") from None
+    if b"\0" not in content:  # else UTF-16, which would pass for UTF-8 too
+        with contextlib.suppress(UnicodeError):
+            return content.decode()
     # A table of figures is not prose, so it must not be turned down for looking a mess.
     match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=10).best()
     if match is None:

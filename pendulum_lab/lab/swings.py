@@ -63,6 +63,14 @@ def find_swings(time: Array, signal: Array) -> Swings | None:
     return best
 
 
+def no_oscillation(place: str) -> str:
+    """The refusal for a record in which nothing swings."""
+    return (
+        f"found no oscillation in {place}; it takes {FEWEST_PASSES // 2} full swings or more, "
+        f"well above the noise, with more than {FEWEST_SAMPLES} samples to each"
+    )
+
+
 def _likely_periods(time: Array, signal: Array) -> list[float]:
     """The strongest peaks of the spectrum. Handling and drift make some, so each is tried."""
     size = min(time.size, GRID * MOST_SWINGS)
@@ -203,7 +211,7 @@ def _free_run(passes: Array, tops: Array, period: float, noise: float) -> slice:
     growth = np.log(sizes[1:] / sizes[:-1])
     slack = 3 * noise / sizes[1:]
     is_linked = (
-        (growth < 0.12 + slack) & (growth > -1.2) & (np.abs(np.log(2 * halves / period)) < 0.7)
+        (growth < 0.12 + slack) & (growth > -1.6) & (np.abs(np.log(2 * halves / period)) < 0.7)
     )
     edges = np.flatnonzero(np.diff(np.pad(is_linked, 1))).reshape(-1, 2)
     runs = [(first, last) for first, last in edges if last - first >= FEWEST_PASSES - 1]

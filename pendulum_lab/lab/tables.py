@@ -17,7 +17,8 @@ from .units import UNITS
 
 MOST_ROWS = 5_000_000
 ROWS_AT_ONCE = 50_000
-_NOT_DATA = r"(?i)\s*((total|sum|mean|average|avg|std|median)\b|#(?!n/a|\S+[!?]$))"
+_SUMMARIES = r"total|sum|mean|average|avg|std|median|unc\w*|error|slope|intercept"
+_NOT_DATA = rf"(?i)\s*(({_SUMMARIES})\b|#(?!n/a|\S+[!?]$))"
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -119,6 +120,8 @@ def _read_text(
         return None
     if count * layout.width > MOST_CELLS:
         raise ValueError(f"it has {count * layout.width:,} cells, and the limit is {MOST_CELLS:,}")
+    if layout.last_line is not None:
+        text = "".join(head[: 2 * layout.last_line])
     body = io.BytesIO(text.encode(errors="replace"))
     body.seek(len("".join(head[: 2 * layout.first_line - 2]).encode(errors="replace")))
     marks = SEPARATORS.get(layout.separator, repr(layout.separator))
@@ -146,6 +149,7 @@ def _read_sheet(rows: Rows, place: str, decimal: str | None, header: int | None)
     layout = find_layout(lines, "\t", decimal, header)
     if layout is None:
         return None
+    rows = rows[: layout.last_line]
     starts = range(layout.first_line - 1, len(rows), ROWS_AT_ONCE)
     return _table((pd.DataFrame(rows[i : i + ROWS_AT_ONCE]) for i in starts), layout, place)
 
@@ -170,6 +174,7 @@ def _table(chunks: Iterable[pd.DataFrame], layout: Layout, place: str) -> Table 
         "decimal commas, " * (layout.decimal == ","),
         f"headings on line {layout.header_line}, " if layout.header_line else "no headings, ",
         f"numbers from line {layout.first_line}",
+        f" to {layout.last_line}, where another table starts" if layout.last_line else "",
     ]
     return Table(columns, f"Read {place}: {''.join(facts)}.") if len(columns) > 1 else None
 

@@ -14,9 +14,15 @@ from .tables import Column, Table, read_tables, unread_notes
 from .units import UNITS, unit_option
 
 _LENGTH = r"length|len|l|h|d|distance|dist|lange|longueur|longitud|lunghezza"
-_SWINGS = r"swings?|osc\w*|cycles?|periods|schwingungen"
+_SWINGS = r"swings?|osc\w*|cycles?|periods|schwingungen|anzahl"
 _PERIOD = r"half ?periods?|period|periode|periodo"
-_OTHER = r"mass|m|amplitude|angle|theta|θ|g|frequency|f|sqrt|log|ln"
+_OTHER = r"mass|m|amplitude|angle|theta|θ|g|frequency|f|height|diameter|radius|r"
+_DERIVED = r"squared|sqrt|log|ln|theor\w*|predict\w*|expect\w*|model|fit\w*"
+# "t10" is ten swings, but "t1" to "t3" are trials.
+_STATED_SWINGS = (
+    rf"(\d+) ?(?:full |complete |half )?(?:{_SWINGS})|^(\d+) ?(?:x )?t\b|\b(?:x ?|for )(\d+)\b"
+    r"|^t(?:ime)? ?(5|[1-9]\d+)\b"
+)
 _NUMBER_WORDS = {
     "two": 2,
     "three": 3,
@@ -76,7 +82,9 @@ def read_timings(
 
     trials = np.column_stack([column.values * _size(column, "s") for column in times])
     counts, counting = _swings(table, times) if swings is None else (swings, "as given")
-    rows = np.isfinite(lengths.values) & np.isfinite(trials).any(axis=1) & np.isfinite(counts)
+    is_timed = np.isfinite(trials).any(axis=1) & np.isfinite(counts)
+    length, filling = _filled(lengths, is_timed)
+    rows = is_timed & np.isfinite(length)
     if not rows.any() or np.any(counts <= 0):
         raise ValueError("no row has a length, a time and a number of swings above 0")
     counts = np.broadcast_to(counts, rows.shape)[rows]
@@ -89,6 +97,7 @@ def read_timings(
         f"Times: {'the mean of ' * (len(times) > 1)}{'; '.join(map(str, times))}. "
         f"Each is of {how_many} full swing(s), {counting}.",
         *unread_notes([lengths, *times]),
+        *filling,
     ]
     if unused := [column for column in table.columns if column not in [lengths, *times, *spreads]]:
         notes.append(f"Not used: {'; '.join(map(str, unused))}.")
@@ -96,8 +105,26 @@ def read_timings(
     if spreads:
         u_length = spreads[0].values[rows] * _size(spreads[0], "m", metres)
         u_period = spreads[1].values[rows] * _size(spreads[1], "s", _size(times[0], "s")) / counts
+    spread = np.nanmax(trials[rows], axis=1) / np.nanmin(trials[rows], axis=1).clip(1e-9) - 1
+    if spread.max() > max(0.03, 4 * np.median(spread)):
+        notes.append(
+            f"The trials at {length[rows][spread.argmax()]:g} {unit.split()[0]} differ by "
+            f"{spread.max():.0%}, far more than the others. Was one miscounted?"
+        )
     period = np.nanmean(trials[rows], axis=1) / counts
-    return Timings(lengths.values[rows] * metres, period, u_length, u_period, tuple(notes))
+    return Timings(length[rows] * metres, period, u_length, u_period, tuple(notes))
+
+
+def _filled(lengths: Column, is_timed: Any) -> tuple[Array, list[str]]:
+    """A length may be written once above several trials, as merged cells are saved."""
+    values = lengths.values
+    missing = int(np.sum(is_timed & np.isnan(values)))
+    if not missing:
+        return values, []
+    if missing < is_timed.sum() / 2 or lengths.unread:
+        return values, [f"Skipped {missing} row(s) with a time but no length."]
+    latest = np.maximum.accumulate(np.where(np.isnan(values), 0, np.arange(values.size)))
+    return values[latest], ["A row with no length takes the one above it."]
 
 
 def _named(table: Table, option: str, names: Any, meaning: str) -> list[Column]:
@@ -114,7 +141,7 @@ def _size(column: Column, si_unit: str, default: float = 1.0) -> float:
 
 def _is_derived(column: Column) -> bool:
     heading = column.heading
-    return heading.quantity == "uncertainty" or heading.says("squared") or "±" in heading.text[:1]
+    return heading.quantity == "uncertainty" or heading.says(_DERIVED) or "±" in heading.text[:1]
 
 
 def _is_length(column: Column) -> bool:
@@ -136,8 +163,10 @@ def _length_column(table: Table) -> Column:
         return max(
             named,
             key=lambda column: (
-                column.heading.says("total|effective"),
-                np.nanmedian(column.values) > 0 and np.nanstd(column.values) > 0,
+                np.nanstd(column.values) > 0,
+                column.heading.says(_LENGTH),
+                column.heading.says(r"total|effective|cent\w*|cg|com")
+                or "+" in column.heading.text,
             ),
         )
     unnamed = [
@@ -167,7 +196,10 @@ def _time_columns(table: Table, lengths: Column) -> list[Column]:
         candidates,
         key=lambda column: (
             column.heading.says(_PERIOD)
-            or (column.heading.words == ("t",) and "T" in column.heading.text),
+            or (
+                column.heading.words[:1] == ("t",)
+                and bool(re.match(r"T(?! ?\d)", column.heading.text))
+            ),
             column.heading.quantity == "time",
             np.nanstd(column.values) > 0,
         ),
@@ -193,25 +225,25 @@ def _swings(table: Table, times: list[Column]) -> tuple[Any, str]:
     """How many periods each time holds, and how that is known."""
     heading = times[0].heading
     words = " ".join(str(_NUMBER_WORDS.get(word, word)) for word in heading.words)
-    if heading.says(r"half\w*") or re.match(r"T ?/ ?2\b", heading.text):
-        return 0.5, "by the heading"
-    # "t10" is ten swings, but "t1" to "t3" are trials.
-    stated = re.search(
-        rf"(\d+) ?(?:full |complete )?(?:{_SWINGS})|^(\d+) ?(?:x )?t\b|^t(?:ime)? ?(5|[1-9]\d+)\b",
-        words,
-    )
-    if stated and int(stated[stated.lastindex or 0]):
-        return float(stated[stated.lastindex or 0]), "by the heading"
+    part = 0.5 if heading.says(r"half\w*") or re.match(r"T ?/ ?2\b", heading.text) else 1.0
+    stated = re.search(_STATED_SWINGS, words)
+    count = int(stated[stated.lastindex or 0]) if stated and "=" not in heading.text else 0
+    if count or part != 1:
+        return (count or 1) * part, "by the heading"
     counts = [
         column
         for column in table.columns
         if _is_count(column)
         and not (column.heading.words == ("n",) and np.all(np.diff(column.values) == 1))
     ]
-    if (
-        counts
-        and not heading.says(_PERIOD)
-        and not (heading.words == ("t",) and "T" in heading.text and len(table.columns) > 3)
-    ):
+    # Beside a count, a T is the whole time, unless another column of times stands there too.
+    is_one_period = heading.says(_PERIOD) or (
+        heading.words[:1] == ("t",)
+        and any(
+            column.heading.quantity == "time" and column not in times for column in table.columns
+        )
+        and heading.text.startswith("T")
+    )
+    if counts and not is_one_period:
         return counts[0].values, f"by {counts[0]}"
     return 1.0, "as assumed"

@@ -114,6 +114,13 @@ def test_a_bob_stopped_dead_in_mid_swing_leaves_no_short_period(caught):
     assert fit.periods.min() > 0.99 * SMALL_PERIOD
 
 
+def test_g_is_corrected_for_heavy_damping_even_with_no_scale():
+    motion = swing(5, 10, damping=1.3)
+    assert fit_of(
+        motion.time, noisy(900 * motion.angle, 0.05), "unknown"
+    ).gravity.n == pytest.approx(GRAVITY, rel=3e-3)
+
+
 def test_a_tail_lost_in_noise_is_left_out():
     motion = swing(20, 120, damping=0.2)
     fit = fit_of(motion.time, noisy(motion.angle, 0.005))

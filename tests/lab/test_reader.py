@@ -116,6 +116,9 @@ def raised_by_us(error):
     ("header", "columns", "chosen", "unit"),
     [
         ("t,x,y", (T, X, Y), "x", "rad"),
+        ("t,x,y,θr", (T, X, Y + 0.3, np.degrees(np.arctan2(Y + 0.3, X))), "x", "rad"),
+        ("t,speed (m/s)", (T, OMEGA), "speed (m/s)", "m/s"),
+        ("t,Δx (m)", (T, X), "Δx (m)", "m"),
         ("t,y,x", (T, 900 * Y + 30, 900 * X + 400), "x", "rad"),
         ("t,x,y", (T, Y, X), "y", "rad"),
         ("Frame,Time (s),X (cm)", (np.arange(T.size), T, 100 * X), "X (cm)", "m"),
@@ -177,13 +180,34 @@ def test_a_column_known_to_swing_twice_gives_the_whole_period(header, columns, o
     assert pl.fit_recording(recording).period.n == pytest.approx(first_ten(), rel=1e-3)
 
 
-@pytest.mark.parametrize("header", ["t,y (m)", "t,az", "Time (s),Linear Acceleration y (m/s^2)"])
+@pytest.mark.parametrize(
+    "header",
+    ["t,y (m)", "t,az", "time,gFy", "t,Force (N)", "Time (s),Linear Acceleration y (m/s^2)"],
+)
 def test_a_lone_column_that_may_swing_twice_is_doubted_until_the_user_says(header):
     content = text_of(header, T, np.cos(7 * T))
     with pytest.warns(UserWarning, match="option twice"):
         read(content)
     periods = [pl.fit_recording(read(content, twice=twice)).period.n for twice in (False, True)]
     assert periods == pytest.approx([2 * np.pi / 7, 4 * np.pi / 7], rel=1e-4)
+
+
+def test_a_guessed_unit_that_would_spoil_g_is_doubted():
+    small = swing(1, 10, damping=0.01)
+    recording = read(text_of("t,theta", small.time, np.degrees(small.angle)))
+    with pytest.warns(UserWarning, match="Set the option unit"):
+        assert pl.fit_recording(recording, LENGTH).gravity.n == pytest.approx(9.81, rel=1e-3)
+
+
+def test_a_position_with_no_unit_is_fitted_as_a_sine():
+    fit = pl.fit_recording(read(text_of("t,x", T, noisy(900 * X, 0.1))), LENGTH)
+    assert fit.friction == "viscous"
+    assert fit.gravity.n == pytest.approx(9.81, rel=1e-3)
+
+
+def test_a_twisting_phone_is_doubted():
+    with pytest.warns(UserWarning, match="swings strongly too"):
+        read(text_of("t,wx,wy", T, OMEGA, 2 * np.sin(2 * T)))
 
 
 def test_every_choice_can_be_overridden():

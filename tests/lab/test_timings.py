@@ -36,6 +36,19 @@ ONE = np.ones(6)
         ("L,t1,t2,t3", (100 * L, 5 * T + 0.1, 5 * T - 0.1, 5 * T), {"swings": 5, "unit": "cm"}),
         ("L,1,2,3", (L, T + 0.01, T - 0.01, T), {}),
         ("L,t1 (s),t2 (s),T (s)", (L, 10 * T, 10 * T, T), {}),
+        ("L,Measured period,Theoretical period", (L, T, 1.03 * T), {}),
+        ("L,Time for 10 swings,Predicted period", (L, 10 * T, 1.03 * T), {}),
+        (
+            "S.No,Length (cm),Time for 20 oscillations t (s),T = t/20 (s)",
+            (np.arange(1, 7), 100 * L, 20 * T, T),
+            {},
+        ),
+        ("l (cm),r (cm),L = l + r (cm),T (s)", (100 * L - 1, ONE, 100 * L, T), {}),
+        ("Amplitude (cm),√L,Length (m),T", (9 * L, L**0.5, L, T), {}),
+        ("Length (cm),Time for 10 swings (s),\n,Trial 1,Trial 2", (100 * L, 10 * T, 10 * T), {}),
+        (",Time x10 (s),\nLength (m),Trial 1,Trial 2", (L, 10 * T, 10 * T), {}),
+        ("L,Time of 10 half swings", (L, 5 * T), {}),
+        ("L (m),N,T (s),u", (L, 10 * ONE, 10 * T, ONE / 10), {}),
         ("a,b,c", (T / 2, ONE, L), {"columns": "3,a", "swings": 0.5}),
     ],
 )
@@ -43,6 +56,22 @@ def test_the_forms_of_a_timing_table(header, columns, options):
     timings = pl.read_timings(io.StringIO(text_of(header, *columns)), **options)
     assert timings.length == pytest.approx(L, abs=1e-5)
     assert timings.period == pytest.approx(T, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "below", ["\nMass (kg),Period (s)\n0.1,2\n0.2,2\n0.3,2\n", "slope,intercept\n4.02,0.01\n"]
+)
+def test_a_second_table_below_is_left_out(below):
+    timings = pl.read_timings(io.StringIO(text_of("L (m),T (s)", L, T) + below))
+    assert timings.length == pytest.approx(L)
+    assert "another table" in " ".join(timings.notes)
+
+
+def test_merged_cells_and_a_miscounted_trial():
+    merged = pl.read_timings(io.StringIO("L,T\n0.25,1.0\n,1.01\n1,2.0\n,2.01\n0.5,1.42\n,1.41\n"))
+    assert merged.length == pytest.approx([0.25, 0.25, 1, 1, 0.5, 0.5])
+    table = text_of("L,t1,t2", L, T, T * [1, 1, 0.9, 1, 1.002, 1])
+    assert "at 0.5 m differ by 11%" in " ".join(pl.read_timings(io.StringIO(table)).notes)
 
 
 def test_a_table_as_typed_by_hand():
