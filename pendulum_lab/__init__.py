@@ -3,6 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from .chain import Chain
 from .compound import CompoundPendulum
 from .exact import elliptic_motion, linear_motion, period
 from .models import Model, Pendulum
@@ -20,14 +21,17 @@ if TYPE_CHECKING:
     from .lab.reader import read_recording
     from .lab.recording import Recording
     from .lab.timings import read_timings
+    from .topics.chaos import lyapunov_exponent, poincare_section
     from .view.animation import animate
     from .view.bench import bench
     from .view.fit_plots import plot_fit
     from .view.panel import explore
     from .view.picker import file_picker
     from .view.plots import axes, legend, plot, plot_energy, plot_phase
+    from .view.zoom import bifurcation_diagram
 
 __all__ = [
+    "Chain",
     "CompoundPendulum",
     "Model",
     "Motion",
@@ -36,6 +40,7 @@ __all__ = [
     "animate",
     "axes",
     "bench",
+    "bifurcation_diagram",
     "check",
     "check_installation",
     "elliptic_motion",
@@ -47,12 +52,14 @@ __all__ = [
     "fit_simple",
     "legend",
     "linear_motion",
+    "lyapunov_exponent",
     "parameter",
     "period",
     "plot",
     "plot_energy",
     "plot_fit",
     "plot_phase",
+    "poincare_section",
     "read_recording",
     "read_timings",
     "simulate",
@@ -65,6 +72,7 @@ _LAZY = {
     "animate": ".view.animation",
     "axes": ".view.plots",
     "bench": ".view.bench",
+    "bifurcation_diagram": ".view.zoom",
     "check": ".course.checks",
     "check_installation": ".course.installation",
     "explore": ".view.panel",
@@ -74,10 +82,12 @@ _LAZY = {
     "fit_recording": ".lab.analysis",
     "fit_simple": ".lab.gravity",
     "legend": ".view.plots",
+    "lyapunov_exponent": ".topics.chaos",
     "plot": ".view.plots",
     "plot_energy": ".view.plots",
     "plot_fit": ".view.fit_plots",
     "plot_phase": ".view.plots",
+    "poincare_section": ".topics.chaos",
     "read_recording": ".lab.reader",
     "read_timings": ".lab.timings",
 }

@@ -17,8 +17,10 @@ class Effort:
     fraction of a second of work, and again each time that the work has doubled.
     """
 
-    def __init__(self, duration: float, members: int = 1, share: float = 1) -> None:
-        self.time = 0.0
+    def __init__(
+        self, duration: float, members: int = 1, share: float = 1, start: float = 0
+    ) -> None:
+        self.time = self._start = start
         self._duration = duration
         self._share = share
         # In an array, some twenty members cost as much as one does alone.
@@ -33,7 +35,7 @@ class Effort:
         if self._work < self._next_forecast:
             return
         self._next_forecast *= 2
-        affordable = time * self._share * MOST_WORK / self._work
+        affordable = self._start + (time - self._start) * self._share * MOST_WORK / self._work
         if affordable < self._duration:
             raise ValueError(
                 f"duration of {self._duration:g} s would take too long to compute; for this "

@@ -21,6 +21,8 @@ class Model:
 
     A model with dry friction also has an attribute `dry_friction`: the size, in rad/s², of the
     term `-dry_friction * sign(v)` in its acceleration. The solver then lets it stick.
+
+    A model with several coordinates has an attribute `links`: the size of the last axis of `q`.
     """
 
     def __new__(cls, *_: Any, **__: Any) -> Any:
@@ -67,13 +69,14 @@ class Pendulum(Model):
 
     def acceleration(self, t: Any, q: Any, v: Any) -> Any:
         m, L = self.mass, self.length
-        torque = (
-            -m * self.gravity * L * np.sin(q)
-            - self.damping * L**2 * v
-            - self.drag * L**3 * abs(v) * v
-            - self.friction * np.sign(v)
-            + self.drive_torque * np.cos(self.drive_frequency * t)
-        )
+        torque = -m * self.gravity * L * np.sin(q) - self.damping * L**2 * v
+        # A sweep spends its time here, so terms that are switched off are not computed.
+        if acts(self.drag):
+            torque = torque - self.drag * L**3 * abs(v) * v
+        if acts(self.friction):
+            torque = torque - self.friction * np.sign(v)
+        if acts(self.drive_torque):
+            torque = torque + self.drive_torque * np.cos(self.drive_frequency * t)
         return torque / (m * L**2)
 
     def energy(self, q: Any, v: Any) -> Any:
@@ -108,6 +111,11 @@ class Pendulum(Model):
         return self.friction / (self.mass * self.length**2)
 
 
+def acts(coefficient: Any) -> bool:
+    """Whether a term with this coefficient may be other than 0."""
+    return isinstance(coefficient, np.ndarray) or coefficient != 0
+
+
 def require_model(model: Any) -> None:
     """Any dataclass with the contract's methods will do; `Model` only adds the field checks."""
     if isinstance(model, type):
@@ -131,14 +139,37 @@ def try_equation(model: Any, q: Any, v: Any) -> None:
         raise TypeError(f"{name} returned nothing; does it end with a return line?")
 
 
-def array_fields(model: Any) -> dict[str, Array]:
-    """The fields that hold many values, as those of a sweep's model do."""
-    values = {name: getattr(model, name) for name in quantities_of(model)}
-    return {name: value for name, value in values.items() if np.ndim(value)}
+def link_shape(model: Any) -> tuple[int, ...]:
+    """The shape of one member's angle at one time: (links,) for a chain, and else ()."""
+    return (model.links,) if hasattr(model, "links") else ()
+
+
+def per_link(name: str, value: Any, links: tuple[int, ...]) -> Any:
+    """`value` with a last axis that counts the links, if there are any."""
+    if not links:
+        return value
+    if np.shape(value)[-1:] not in ((), (1,), links):
+        raise ValueError(
+            f"{name} must have one value for each of the {links[0]} links, along its last axis; "
+            f"got shape {np.shape(value)}"
+        )
+    return np.broadcast_to(value, np.shape(value)[:-1] + links)
+
+
+def member_shapes(model: Any, **start: Any) -> dict[str, tuple[int, ...]]:
+    """The fields and starts that hold many members, as a sweep's do, and the shape of those."""
+    shapes = {
+        name: np.shape(getattr(model, name))[: -1 if quantity.per_link else None]
+        for name, quantity in quantities_of(model).items()
+    }
+    shapes |= {name: np.shape(x)[: -1 if link_shape(model) else None] for name, x in start.items()}
+    return {name: shape for name, shape in shapes.items() if shape}
 
 
 def select(model: Any, shape: tuple[int, ...], index: Any) -> Any:
     """The model of the members `index` of a sweep of this shape."""
-    fields = array_fields(model)
-    chosen = {name: np.broadcast_to(value, shape)[index] for name, value in fields.items()}
+    chosen = {}
+    for name, own in member_shapes(model).items():
+        value = np.asarray(getattr(model, name))
+        chosen[name] = np.broadcast_to(value, shape + value.shape[len(own) :])[index]
     return dataclasses.replace(model, **chosen)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .files import PathLike, written_whole
-from .models import require_model, select
+from .models import link_shape, require_model, select
 from .quantities import Array, as_numbers
 
 CSV_BYTES_PER_VALUE = 25
@@ -20,7 +20,7 @@ class Motion:
 
     `simulate` and `sweep` return one, and it can be built from plain arrays. The last axis of
     `angle` is time. Any axes before it count the members of a sweep, and `motion[i]` picks
-    among them.
+    among them. For a chain, one more axis follows time, and counts the links.
     """
 
     time: Array
@@ -33,9 +33,10 @@ class Motion:
         for name in ("angle", "angular_velocity"):
             values = as_numbers(name, getattr(self, name))
             object.__setattr__(self, name, values)
-            if values.shape != self.angle.shape[:-1] + self.time.shape:
+            if values.shape != members_of(self) + self.time.shape + link_shape(self.model):
                 raise ValueError(
-                    f"{name} must have one value for each of the {self.time.size} times; "
+                    f"{name} must have one value for each of the {self.time.size} times"
+                    f"{', and for each link' * len(link_shape(self.model))}; "
                     f"got shape {values.shape}"
                 )
         if self.model is not None:
@@ -49,11 +50,13 @@ class Motion:
         if not hasattr(self.model, "energy"):
             raise TypeError(f"{type(self.model).__name__} needs a method energy(self, q, v)")
         # With time in front, a sweep's fields line up with its members.
-        q, v = np.moveaxis(self.angle, -1, 0), np.moveaxis(self.angular_velocity, -1, 0)
+        q, v = (
+            np.moveaxis(x, len(members_of(self)), 0) for x in (self.angle, self.angular_velocity)
+        )
         return np.moveaxis(self.model.energy(q, v), 0, -1)
 
     def __getitem__(self, index: Any) -> "Motion":
-        shape = self.angle.shape[:-1]
+        shape = members_of(self)
         if not shape:
             raise TypeError("only a sweep has members; for one sample write motion.angle[i]")
         members = np.arange(np.prod(shape)).reshape(shape)[index]
@@ -62,23 +65,35 @@ class Motion:
         return Motion(self.time, self.angle[chosen], self.angular_velocity[chosen], model)
 
     def __repr__(self) -> str:
-        shape = self.angle.shape[:-1]
+        shape = members_of(self)
         members = f"{' × '.join(map(str, shape))} members, " if shape else ""
         span = f"from {self.time[0]:g} s to {self.time[-1]:g} s"
         return f"<Motion: {members}{self.time.size} samples {span}>"
 
     def to_csv(self, path: PathLike) -> None:
         """Write the columns time, angle, angular_velocity and, with a model, energy."""
-        if self.angle.ndim > 1:
+        if members_of(self):
             raise ValueError("a CSV file holds one motion; pick one: motion[i].to_csv(path)")
         names = ["time", "angle", "angular_velocity"] + ["energy"] * (self.model is not None)
-        size = self.time.size * len(names) * CSV_BYTES_PER_VALUE
+        header = names
+        if links := link_shape(self.model):
+            header = [
+                "time",
+                *(f"{name}_{i + 1}" for name in names[1:3] for i in range(*links)),
+                "energy",
+            ]
+        size = self.time.size * len(header) * CSV_BYTES_PER_VALUE
         with written_whole(path, size) as draft, draft.open("w", newline="") as file:
             table = np.column_stack([getattr(self, name) for name in names])
             writer = csv.writer(file, lineterminator="\n")
-            writer.writerow(names)
+            writer.writerow(header)
             for first in range(0, len(table), CSV_ROWS_AT_ONCE):
                 writer.writerows(table[first : first + CSV_ROWS_AT_ONCE].tolist())
+
+
+def members_of(motion: Motion) -> tuple[int, ...]:
+    """The shape of a sweep, or () for a single motion."""
+    return motion.angle.shape[: -1 - len(link_shape(motion.model))]
 
 
 def checked_times(time: Any) -> Array:

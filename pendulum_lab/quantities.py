@@ -25,6 +25,7 @@ class Quantity:
     unit: str = ""
     slider: tuple[float, float] | None = None
     sign: Sign = "any"
+    per_link: bool = False
 
     def checked(self, name: str, value: Any) -> Any:
         """`value` as a float or an array of floats, or an error that says what is wrong."""
@@ -48,11 +49,12 @@ class Quantity:
             raise TypeError(f"{name} must be one number; got {reprlib.repr(value)}")
         return number
 
-    def describe(self, value: float) -> str:
+    def describe(self, value: Any) -> str:
         """A label such as `L = 0.5 m`. Labels are the one place where angles are in degrees."""
         if self.unit == "rad":
-            return f"{self.symbol} = {np.degrees(value):.4g}°"
-        return f"{self.symbol} = {value:.4g} {self.unit}".strip()
+            return f"{self.symbol} = " + ", ".join(f"{x:.4g}°" for x in np.degrees(np.ravel(value)))
+        numbers = ", ".join(f"{x:.4g}" for x in np.ravel(value))
+        return f"{self.symbol} = {numbers} {self.unit}".strip()
 
 
 START = {
@@ -69,11 +71,12 @@ def parameter(
     unit: str = "",
     slider: tuple[float, float] | None = None,
     sign: Sign = "any",
+    per_link: bool = False,
 ) -> Any:
     """Declare a field of a model, with its symbol, SI unit, slider range and allowed sign."""
     if sign not in ("positive", "non-negative", "any"):
         raise ValueError(f"sign must be 'positive', 'non-negative' or 'any'; got {sign!r}")
-    quantity = Quantity(symbol, unit, slider, sign)
+    quantity = Quantity(symbol, unit, slider, sign, per_link)
     return dataclasses.field(default=default, metadata={"quantity": quantity})
 
 
@@ -83,14 +86,18 @@ def parameter_like(model: Any, name: str) -> Any:
     return dataclasses.field(default=field.default, metadata=field.metadata)
 
 
-def quantities_of(model: Any) -> dict[str, Quantity]:
-    """The numeric fields of a model or model class. A plain number is a field with no unit."""
+def quantities_of(model: Any, unset: bool = False) -> dict[str, Quantity]:
+    """The numeric fields of a model or model class. A plain number is a field with no unit.
+
+    An optional field that is still None is left out, unless `unset` asks for those too.
+    """
     found = {}
     for field in dataclasses.fields(model):
         quantity = field.metadata.get("quantity")
         if quantity is None and _is_numeric(getattr(model, field.name, None)):
             quantity = Quantity()
-        if quantity is not None and field.init:
+        is_unset = field.default is None and getattr(model, field.name) is None
+        if quantity is not None and field.init and (unset or not is_unset):
             found[field.name] = dataclasses.replace(quantity, symbol=quantity.symbol or field.name)
     return found
 

@@ -4,6 +4,7 @@ It is SciPy's LSODA, which changes method by itself when heavy damping makes an 
 and which bounds the error of every component and not their average.
 """
 
+import math
 import warnings
 from typing import Any
 
@@ -12,7 +13,7 @@ from scipy.integrate import ODEintWarning, odeint
 
 from .effort import FIRST_STEP, TOLERANCE, Effort, broke_down
 from .friction import stick_and_slip
-from .models import array_fields, require_model, try_equation
+from .models import link_shape, member_shapes, per_link, require_model, try_equation
 from .motion import Motion, solved_motion
 from .quantities import DURATION, START, Array, warn_if_degrees, whole_number
 
@@ -22,8 +23,8 @@ SAMPLES_PER_SECOND = 100
 
 def simulate(
     model: Any,
-    angle: float,
-    angular_velocity: float = 0.0,
+    angle: Any,
+    angular_velocity: Any = 0.0,
     duration: float = 10.0,
     samples: int | None = None,
 ) -> Motion:
@@ -34,19 +35,22 @@ def simulate(
     """
     angle, angular_velocity = checked_start(model, angle, angular_velocity)
     time = sample_times(duration, samples)
+    if time.size * np.size(angle) > MOST_SAMPLES:
+        raise ValueError(f"samples times links must be at most {MOST_SAMPLES:,} to fit in memory")
     angles, velocities = solve(model, angle, angular_velocity, time)
     return solved_motion(time, angles, velocities, model)
 
 
-def checked_start(model: Any, angle: Any, angular_velocity: Any) -> tuple[float, float]:
+def checked_start(model: Any, angle: Any, angular_velocity: Any) -> tuple[Any, Any]:
     """The starting state of one single model."""
     require_model(model)
     angle = START["angle"].checked("angle", angle)
     angular_velocity = START["angular_velocity"].checked("angular_velocity", angular_velocity)
-    given = {**array_fields(model), "angle": angle, "angular_velocity": angular_velocity}
-    for name, value in given.items():
-        if np.ndim(value):
-            raise TypeError(f"{name} must be one number; for {value.size} at once use pl.sweep")
+    angle = per_link("angle", angle, link_shape(model))
+    angular_velocity = per_link("angular_velocity", angular_velocity, link_shape(model))
+    one = "one number for each link" if link_shape(model) else "one number"
+    for name, shape in member_shapes(model, angle=angle, angular_velocity=angular_velocity).items():
+        raise TypeError(f"{name} must be {one}; for {math.prod(shape)} at once use pl.sweep")
     warn_if_degrees(angle, stacklevel=3)
     return angle, angular_velocity
 
@@ -65,12 +69,12 @@ def sample_times(duration: Any, samples: Any) -> Array:
 
 
 def solve(model: Any, angle: Any, velocity: Any, time: Array, share: float = 1) -> Array:
-    """Angles and angular velocities, stacked, at `time`, which starts at 0.
+    """Angles and angular velocities, stacked, at `time`, from a start at its first.
 
     The start is one state, or for a model without dry friction a row of them. `share` is the
     part of the limit on work that this call may use.
     """
-    effort = Effort(time[-1], np.size(angle), share)
+    effort = Effort(time[-1], np.size(angle), share, start=time[0])
     with np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("error", ODEintWarning)
         try:
@@ -83,7 +87,8 @@ def solve(model: Any, angle: Any, velocity: Any, time: Array, share: float = 1) 
                 states = _solve_one(model, angle, velocity, time, effort)
         except (ODEintWarning, OverflowError, ZeroDivisionError):
             raise broke_down(effort.time) from None
-    finite = np.isfinite(states).reshape(-1, time.size).all(axis=0)
+    by_time = np.moveaxis(np.isfinite(states), -1 - len(link_shape(model)), 0)
+    finite = by_time.reshape(time.size, -1).all(axis=1)
     if not finite.all():
         raise broke_down(time[finite.argmin() - 1])
     return states
@@ -99,16 +104,21 @@ def _solve_one(model: Any, angle: float, velocity: float, time: Array, effort: E
 
 
 def _solve_row(model: Any, angle: Array, velocity: Array, time: Array, effort: Effort) -> Array:
-    # Interleaved as q₁ v₁ q₂ v₂ …, independent members have a Jacobian of three diagonals.
-    def rates(t: float, state: Array) -> Array:
-        effort.spend(t)
-        result = np.empty_like(state)
-        result[0::2] = state[1::2]
-        result[1::2] = model.acceleration(t, state[0::2], state[1::2])
-        return result
+    # Each member's q and v lie together, so the Jacobian of independent members is a narrow band.
+    links = link_shape(model)
+    axis = angle.ndim - len(links)
+    start = np.stack([angle, velocity], axis)
+    q, v = ((slice(None),) * axis + (i,) for i in (0, 1))
 
-    start = np.column_stack([angle, velocity]).ravel()
-    return _lsoda(rates, start, time, ml=1, mu=1).reshape(time.size, -1, 2).T
+    def rates(t: float, flat: Array) -> Array:
+        effort.spend(t)
+        state, result = flat.reshape(start.shape), np.empty_like(start)
+        result[q], result[v] = state[v], model.acceleration(t, state[q], state[v])
+        return result.ravel()
+
+    band = 2 * math.prod(links) - 1
+    states = _lsoda(rates, start.ravel(), time, **{"ml": band, "mu": band} if axis else {})
+    return np.moveaxis(states.reshape(time.size, *start.shape), [axis + 1, 0], [0, axis + 1])
 
 
 def _lsoda(rates: Any, start: Any, time: Array, **options: int) -> Array:

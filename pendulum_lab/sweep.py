@@ -1,23 +1,37 @@
 """Many simulations at once."""
 
-import dataclasses
+import contextlib
+import itertools
 import math
+import os
+import pickle
+import threading
 import warnings
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from .models import array_fields, require_model, select
+from .batch import Batch, Stop
+from .members import Members
+from .models import link_shape, require_model
 from .motion import Motion, solved_motion
-from .quantities import START, Array, quantities_of, warn_if_degrees
-from .solver import sample_times, solve
+from .progress import with_progress
+from .quantities import START, Array, Quantity, quantities_of
+from .sharing import in_order
+from .solver import sample_times
 
-MOST_VALUES = 100_000_000  # members × samples: 1.6 GB of angles and angular velocities
-MOST_MEMBERS = 4_000_000
-# Members in one chunk share their steps. Much larger chunks fall out of the processor's cache.
-CHUNK_MEMBERS = 1000
-CHUNK_VALUES = 1_000_000
+DEFAULT_TOLERANCE = 1e-9
+TOLERANCES = (1e-13, 1e-2)
+# Chunks depend on the request alone, so that the result is the same on any number of cores.
+CHUNK_MEMBERS = 5000
+CHUNK_VALUES = 2_600_000
+CHUNK_STICKING = 16  # members with dry friction go one at a time
+MANY_CHUNKS = 8
+
+Reduce = Callable[[Motion], Any]
 
 
 def sweep(
@@ -25,75 +39,142 @@ def sweep(
     duration: float = 10.0,
     samples: int | None = None,
     executor: Executor | None = None,
+    *,
+    reduce: Reduce | None = None,
+    stop: Stop | None = None,
+    tolerance: float | None = None,
+    progress: bool | None = None,
     **values: Any,
-) -> Motion:
+) -> Any:
     """`simulate` for many values of any fields, of `angle` and of `angular_velocity`.
 
     The values broadcast to a shape S, and the result's `.angle` has shape S + (samples,).
     `angle` and `angular_velocity` are 0 unless given. An `executor` shares out the work.
+
+    `reduce(motion)` turns a row of members into a row of figures, and the sweep then returns only
+    those, shaped S. A member holds still from the first sample at which `stop(t, angle,
+    angular_velocity)` is true for it. `tolerance` is the error allowed in each step.
     """
     require_model(model)
-    known = {**quantities_of(model), **START}
-    for name in values.keys() - known.keys():
-        raise TypeError(f"cannot sweep over {name!r}; choose from {', '.join(known)}")
-    values = {name: known[name].checked(name, value) for name, value in values.items()}
-    has_start = bool(values.keys() & START.keys())
-    start = {name: values.pop(name, 0.0) for name in START}
-    warn_if_degrees(start["angle"], stacklevel=2)
-    model = dataclasses.replace(model, **values)
+    options = {"reduce": reduce, "stop": stop, "tolerance": tolerance, "progress": progress}
+    for name in options.keys() & quantities_of(model).keys():  # a model's own field comes first
+        if (value := options.pop(name)) is not None:
+            values[name] = value
+    reduce, stop, tolerance, progress = _checked_options(executor, **options)
+    members = Members.checked(model, values)
     time = sample_times(duration, samples)
-    shape = _common_shape({**array_fields(model), **start}, time.size)
+    each = time.size * math.prod(link_shape(members.model))
+    members.require_room(1 if reduce else each, f"of {time.size:,} samples")
 
-    grid = shape or (1,)
-    chunks = [np.unravel_index(chunk, grid) for chunk in _chunks(model, grid, time.size)]
-    jobs = (
-        (
-            select(model, grid, chunk),
-            *(np.broadcast_to(value, grid)[chunk] for value in start.values()),
-            time,
-            1 / len(chunks),
+    spans = _spans(members, each)
+    # A sweep that is reduced or sent elsewhere is meant to be long, and shows its progress.
+    share = 1 if reduce or executor else 1 / len(spans)
+    batches = (Batch(*members.part(span), time, tolerance, share, stop) for span in spans)
+    shape = (time.size, 2, members.count, *link_shape(members.model))
+    states = None if reduce else np.empty(shape)
+    cancelled = threading.Event()
+    if executor is None:
+        places = (None if states is None else states[:, :, span] for span in spans)
+        jobs = (
+            partial(_work, batch, reduce, out, cancelled)
+            for batch, out in zip(batches, places, strict=True)
         )
-        for chunk in chunks
-    )
-    results = executor.map(_solve_job, jobs) if executor else map(_solve_job, jobs)
-    states = np.empty((2, *grid, time.size))
-    for chunk, result in zip(chunks, results, strict=True):
-        states[:, *chunk] = result
-    if not has_start and not states.any():
+    else:
+        jobs = (partial(_work, batch, reduce) for batch in batches)
+    results = in_order(jobs, executor, min(len(spans), os.cpu_count() or 1), cancelled)
+    is_shown = len(spans) > MANY_CHUNKS if progress is None else progress
+    shown = with_progress(results, len(spans), "Sweeping") if is_shown else results
+    with contextlib.closing(results), contextlib.closing(shown):
+        if states is None:
+            return _gathered(shown, spans, members)
+        for result, span in zip(shown, spans, strict=True):
+            if executor is not None:
+                states[:, :, span] = result
+    if not values.keys() & START.keys() and not states.any():
         warnings.warn("nothing moves: give the sweep an angle or an angular_velocity", stacklevel=2)
-    angle, angular_velocity = states.reshape(2, *shape, time.size)
-    return solved_motion(time, angle, angular_velocity, model)
+    return _as_motion(states, time, members.model, members.shape)
 
 
-def _solve_job(job: tuple) -> Array:
-    return solve(*job)
-
-
-def _common_shape(values: dict[str, Any], samples: int) -> tuple[int, ...]:
-    shapes = {name: np.shape(value) for name, value in values.items() if np.ndim(value)}
-    listing = " and ".join(f"{name} with shape {shape}" for name, shape in shapes.items())
-    try:
-        shape = np.broadcast_shapes(*shapes.values())
-    except ValueError:
+def checked_tolerance(tolerance: Any) -> float:
+    """The error allowed in one step."""
+    tolerance = Quantity().single("tolerance", tolerance)
+    if not TOLERANCES[0] <= tolerance <= TOLERANCES[1]:
         raise ValueError(
-            f"{listing} do not fit together; for every combination, make one of them a column: "
-            "values[:, None]"
-        ) from None
-    members = math.prod(shape)
-    if members == 0:
-        raise ValueError(f"there is nothing to sweep over: got {listing}")
-    if members > MOST_MEMBERS or members * samples > MOST_VALUES:
-        raise ValueError(
-            f"{members:,} members ({listing}) of {samples:,} samples are too much for memory; "
-            f"the limits are {MOST_MEMBERS:,} members and {MOST_VALUES:,} samples in all"
+            f"tolerance must be from {TOLERANCES[0]} to {TOLERANCES[1]}; got {tolerance:g}"
         )
-    return shape
+    return tolerance
 
 
-def _chunks(model: Any, shape: tuple[int, ...], samples: int) -> list[Any]:
-    """The members' flat indices: in rows where they can share steps, else one by one."""
-    sticky = np.broadcast_to(getattr(model, "dry_friction", 0), shape) != 0
-    smooth = np.flatnonzero(~sticky)
-    size = max(1, min(CHUNK_MEMBERS, CHUNK_VALUES // samples))
-    rows = [smooth[first : first + size] for first in range(0, smooth.size, size)]
-    return [*rows, *np.flatnonzero(sticky)]
+def _checked_options(
+    executor: Any, reduce: Any = None, stop: Any = None, tolerance: Any = None, progress: Any = None
+) -> tuple[Reduce | None, Stop | None, float, bool | None]:
+    if executor is not None and not isinstance(executor, Executor):
+        raise TypeError(
+            "executor must be one of concurrent.futures (for Dask, client.get_executor()); "
+            f"got {type(executor).__name__}"
+        )
+    for name, function in (("reduce", reduce), ("stop", stop)):
+        if function is not None and not callable(function):
+            raise TypeError(f"{name} must be a function; got {function!r}")
+        if isinstance(executor, ProcessPoolExecutor):
+            try:
+                pickle.dumps(function)
+            except (pickle.PicklingError, AttributeError):
+                raise TypeError(
+                    f"{name} cannot be sent to another process; define it with def, at the top "
+                    "level of a module"
+                ) from None
+    return (
+        reduce,
+        stop,
+        checked_tolerance(DEFAULT_TOLERANCE if tolerance is None else tolerance),
+        progress,
+    )
+
+
+def _spans(members: Members, each: int) -> list[slice]:
+    """Equal runs of the members' flat indices."""
+    size = min(CHUNK_MEMBERS, CHUNK_VALUES // each)
+    if sticking := np.mean(np.asarray(getattr(members.model, "dry_friction", 0)) != 0):
+        size = min(size, CHUNK_STICKING / sticking)
+    chunks = math.ceil(members.count / max(1, size))
+    edges = [members.count * i // chunks for i in range(chunks + 1)]
+    return [slice(*pair) for pair in itertools.pairwise(edges)]
+
+
+def _work(
+    batch: Batch,
+    reduce: Reduce | None,
+    out: Array | None = None,
+    cancelled: threading.Event | None = None,
+) -> Any:
+    states = batch.solve(out, cancelled)
+    if reduce is None or (cancelled and cancelled.is_set()):
+        return states
+    count = states.shape[2]
+    # A copy, since a view would keep the whole chunk alive
+    figures = np.array(reduce(_as_motion(states, batch.time, batch.model, (count,))))
+    if figures.shape[:1] != (count,):
+        raise ValueError(
+            f"reduce must give one figure for each of the {count} members that it is passed, as "
+            f"motion.angle.max(axis=1) does; got shape {figures.shape}"
+        )
+    return figures
+
+
+def _gathered(results: Iterable[Any], spans: list[slice], members: Members) -> Any:
+    figures: Any = None
+    for result, span in zip(results, spans, strict=True):
+        if figures is None:
+            members.require_room(result[0].size, f"of {result[0].size:,} figures")
+            figures = np.empty((members.count, *result.shape[1:]), result.dtype)
+        figures = figures.astype(np.result_type(figures, result), copy=False)
+        figures[span] = result
+    return figures.reshape(members.shape + figures.shape[1:])
+
+
+def _as_motion(states: Array, time: Array, model: Any, shape: tuple[int, ...]) -> Motion:
+    """Samples are made a time at a time, and stay in that order in memory."""
+    states = states.reshape(time.size, 2, *shape, *link_shape(model))
+    angle, angular_velocity = np.moveaxis(states, 0, 1 + len(shape))
+    return solved_motion(time, angle, angular_velocity, model)

@@ -12,7 +12,7 @@ from pendulum_lab.course import WORKING_FOLDER
 from pendulum_lab.quantities import quantities_of
 
 ROOT = Path(__file__).parents[1]
-LAYERS = {"lab": 1, "view": 2, "course": 3, "cli": 4}  # everything else is the core
+LAYERS = {"lab": 1, "topics": 1, "view": 2, "course": 3, "cli": 4}  # everything else is the core
 
 
 def python(*words, **options):

@@ -1,6 +1,7 @@
 """What each kind of graph shows of a motion. Plots and slider panels both draw from here."""
 
 import dataclasses
+import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from ..motion import Motion
 from ..quantities import Array
-from .style import COLOURS, INK
+from .style import COLOURS, INK, LINE_STYLES, shades
 
 
 @dataclasses.dataclass(frozen=True)
@@ -31,7 +32,30 @@ class Graph:
 
 
 def _against(x: str, y: str, colour: str) -> Graph:
-    return Graph(x, y, colour, lambda motion: [Curve(getattr(motion, x), getattr(motion, y))])
+    def curves(motion: Motion) -> list[Curve]:
+        across, up = getattr(motion, x), getattr(motion, y)
+        if up.ndim == 1:
+            return [Curve(across, up)]
+        across = np.broadcast_to(across.reshape(len(up), -1), up.shape)
+        looks = zip(
+            range(up.shape[1]),
+            itertools.cycle(zip(shades(colour), LINE_STYLES, strict=True)),
+            strict=False,
+        )
+        return [
+            Curve(
+                across[:, i],
+                up[:, i],
+                {
+                    "color": shade,
+                    "linestyle": line,
+                    "label": f"link {i + 1}" * (up.shape[1] <= len(LINE_STYLES)),
+                },
+            )
+            for i, (shade, line) in looks
+        ]
+
+    return Graph(x, y, colour, curves)
 
 
 def _energy_parts(motion: Motion) -> list[Curve]:

@@ -6,14 +6,35 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from ..motion import Motion, solved_motion
-from ..quantities import quantities_of
+from ..quantities import START, Quantity, quantities_of
 from ..solver import sample_times, solve
 
 # The part of the solver's usual patience that one move of a slider gets: a second or so.
 PATIENCE = 0.002
 
 Settings = dict[str, float]
+
+
+def slider_names(name: str, links: int) -> list[str]:
+    """A quantity that a chain has for each link gets a slider for each: angle_1, angle_2."""
+    return [f"{name}_{link}" for link in range(1, links + 1)]
+
+
+def settings_of(
+    model: Any, angle: Any, angular_velocity: Any
+) -> tuple[dict[str, Quantity], Settings]:
+    """Each number that a slider could change, and its value."""
+    values = {name: getattr(model, name) for name in quantities_of(model)}
+    values |= {"angle": angle, "angular_velocity": angular_velocity}
+    quantities, settings = {}, {}
+    for name, quantity in (quantities_of(model) | START).items():
+        keys = slider_names(name, model.links) if np.ndim(values[name]) else [name]
+        for key, value in zip(keys, np.ravel(values[name]).tolist(), strict=True):
+            quantities[key], settings[key] = quantity, value
+    return quantities, settings
 
 
 @dataclasses.dataclass(frozen=True)
@@ -28,7 +49,9 @@ class Experiment:
 
     def motion(self, settings: Settings) -> Motion:
         """The motion with these settings in place of the starting ones."""
-        values = self.start | settings
+        values: dict[str, Any] = self.start | settings
+        for name in {*quantities_of(self.model), *START} - values.keys():
+            values[name] = np.array([values[key] for key in slider_names(name, self.model.links)])
         fields = {name: values[name] for name in quantities_of(self.model)}
         model = dataclasses.replace(self.model, **fields)
         time = sample_times(self.duration, None)

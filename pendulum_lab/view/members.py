@@ -1,11 +1,12 @@
 """From the motions that a user passes to a flat list of single motions, each with a name."""
 
+import math
 import reprlib
 from collections.abc import Sequence
 
 import numpy as np
 
-from ..motion import Motion
+from ..motion import Motion, members_of
 from ..quantities import START, quantities_of
 from .style import plain
 
@@ -20,7 +21,7 @@ def single_motions(motions: Sequence[object], most: int) -> list[Motion]:
             "motions must be results of pl.simulate, pl.sweep or pl.Motion; "
             f"got {reprlib.repr(wrong) if motions else 'none'}{hint}"
         )
-    count = sum(motion.angle[..., 0].size for motion in given)
+    count = sum(math.prod(members_of(motion)) for motion in given)
     if count > most:
         raise ValueError(
             f"motions: at most {most} can be shown together; got {count:,}. "
@@ -29,7 +30,7 @@ def single_motions(motions: Sequence[object], most: int) -> list[Motion]:
     return [
         motion[index] if index else motion
         for motion in given
-        for index in np.ndindex(motion.angle.shape[:-1])
+        for index in np.ndindex(members_of(motion))
     ]
 
 

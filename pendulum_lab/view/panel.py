@@ -9,9 +9,9 @@ from typing import Any
 import ipywidgets as widgets
 
 from ..motion import Motion
-from ..quantities import DURATION, START, Quantity, quantities_of
+from ..quantities import DURATION, Quantity
 from ..solver import checked_start
-from .experiment import Experiment, Settings
+from .experiment import Experiment, Settings, settings_of
 from .picture import PIXELS, VIEWS, Picture, with_still
 from .sliders import Slider, slider_ends, slider_grid
 
@@ -21,9 +21,11 @@ COMPARISONS = {"linear_motion": "small-angle formula", "elliptic_motion": "exact
 OUT_OF_FRAME = "The curve leaves the frame: press Fit axes."
 
 STYLE = """<style>
-.pl-panel { --jp-widgets-font-size: 15px; }
-.pl-panel img { height: auto; }
-[data-jp-theme-light="false"] .pl-panel img { filter: invert(0.93) hue-rotate(180deg); }
+:is(.pl-panel, .pl-diagram) { --jp-widgets-font-size: 15px; }
+:is(.pl-panel, .pl-diagram) img { height: auto; }
+[data-jp-theme-light="false"] :is(.pl-panel, .pl-diagram) img {
+  filter: invert(0.93) hue-rotate(180deg);
+}
 .pl-panel .widget-slider .widget-readout { min-width: 4em; }
 .pl-panel .noUi-handle:focus-visible, .pl-panel button:focus-visible {
   outline: 3px solid var(--jp-brand-color1); outline-offset: 1px;
@@ -34,8 +36,8 @@ STYLE = """<style>
 def explore(
     model: Any,
     *sliders: str,
-    angle: float = math.pi / 6,
-    angular_velocity: float = 0.0,
+    angle: Any = math.pi / 6,
+    angular_velocity: Any = 0.0,
     duration: float = 10.0,
     show: str | Sequence[str] = ("angle", "phase"),
     ranges: Mapping[str, tuple[float, float]] | None = None,
@@ -54,19 +56,20 @@ def explore(
     duration = DURATION.single("duration", duration)
     if duration > MOST_DURATION:
         raise ValueError(f"duration must be at most {MOST_DURATION} s in a panel; got {duration:g}")
-    fields = quantities_of(model)
-    known = {**fields, **START, "time": Quantity("t", "s", (0, duration), "non-negative")}
-    start = {name: getattr(model, name) for name in fields}
-    start |= {"angle": angle, "angular_velocity": angular_velocity, "time": duration / 2}
+    known, start = settings_of(model, angle, angular_velocity)
     if len(sliders) == 1 and isinstance(sliders[0], list | tuple):
         sliders = tuple(sliders[0])
-    names = _chosen("sliders", sliders or [*fields, *START], known)
+    wanted = [key for name in sliders or known for key in _for_each_link(name, known)]
+    known["time"], start["time"] = Quantity("t", "s", (0, duration), "non-negative"), duration / 2
+    names = _chosen("sliders", wanted, known)
     views = _chosen("show", [show] if isinstance(show, str) else show, VIEWS)
     for name, function in (("compare", compare), ("readout", readout)):
         if function is not None and not callable(function):
             raise TypeError(f"{name} must be a function; got {function!r}")
 
-    ranges = ranges or {}
+    ranges = {
+        key: ends for name, ends in (ranges or {}).items() for key in _for_each_link(name, known)
+    }
     _chosen("ranges", ranges or names, names)
     choices = {}
     for title, preset in (presets or {}).items():
@@ -80,6 +83,11 @@ def explore(
         ends[name] = slider_ends(name, known[name], ranges.get(name), values)
     experiment = Experiment(model, start, duration, compare, readout)
     return Panel(experiment, {name: known[name] for name in names}, ends, choices, views)
+
+
+def _for_each_link(name: Any, known: Mapping[str, Quantity]) -> list[Any]:
+    links = [key for key in known if key.rpartition("_")[0] == name and key[-1].isdigit()]
+    return [name] if not links or name in known else links
 
 
 def _chosen(argument: str, names: Any, allowed: Any) -> list[str]:

@@ -26,11 +26,14 @@ from .style import DPI, GREY, WIDTH
 Analysis = Callable[[Path], Any]
 
 
-def file_picker(analyse: Callable[..., Any], real: Collection[str] = ()) -> "Picker":
+def file_picker(
+    analyse: Callable[..., Any], real: Collection[str] = (), *, upload: bool = True
+) -> "Picker":
     """An upload button. The file's path goes to `analyse`, and what that returns is shown.
 
     `real` adds a button for each real recording that it names; as a dict, it gives each one's
     further arguments to `analyse`. A fit is shown with its plot, and a `Figure` as a picture.
+    With `upload=False` there are only the real recordings.
     """
     if not callable(analyse):
         raise TypeError(f"analyse must be a function of a file's path; got {analyse!r}")
@@ -38,7 +41,9 @@ def file_picker(analyse: Callable[..., Any], real: Collection[str] = ()) -> "Pic
     for name in names:
         require_known(name)
     options = real if isinstance(real, Mapping) else {}
-    return Picker(analyse, {name: partial(analyse, **options.get(name, {})) for name in names})
+    return Picker(
+        analyse, {name: partial(analyse, **options.get(name, {})) for name in names}, upload
+    )
 
 
 class _Upload(anywidget.AnyWidget):
@@ -48,7 +53,7 @@ class _Upload(anywidget.AnyWidget):
 class Picker(widgets.VBox):
     """What `file_picker` returns. `.path` and `.result` are those of the latest file, or None."""
 
-    def __init__(self, analyse: Analysis, real: dict[str, Analysis]) -> None:
+    def __init__(self, analyse: Analysis, real: dict[str, Analysis], upload: bool) -> None:
         super().__init__(layout={"max_width": "880px"})
         self.path: Path | None = None
         self.result: Any = None
@@ -60,7 +65,7 @@ class Picker(widgets.VBox):
         self._upload.on_msg(
             lambda _, message, buffers: self._guarded(self._receive, message, buffers)
         )
-        buttons = [self._upload]
+        buttons = [self._upload] if upload else []
         for name, function in real.items():
             buttons.append(
                 widgets.Button(

@@ -19,7 +19,7 @@ from ..motion import Motion
 from ..quantities import Array
 from .curves import GRAPHS
 from .drawing import add_part, outline_of, set_stage, stage_limits
-from .style import COLOURS, INK, dress, freeze_layout, plain
+from .style import COLOURS, INK, LINE_STYLES, dress, freeze_layout, plain
 
 VIEWS = [*GRAPHS, "pendulum"]
 PIXELS = (880, 340)
@@ -40,17 +40,21 @@ class Picture:
         self._lines = {view: self._add_lines(view, motion) for view in views}
         graphs = [view for view in views if view in GRAPHS]
         self._compared = {
-            view: self._axes[view].plot([], [], **COMPARED)[0]
+            view: [self._axes[view].plot([], [], **COMPARED)[0] for _ in self._lines[view]]
             for view in graphs
             if compared_label and view != "energy"
         }
         self._pins: list[Line2D] = []
         handles = list(self._lines.get("energy", []))
-        if self._compared:
-            view, line = next(iter(self._compared.items()))
-            line.set_label(plain(compared_label))
+        view = next((view for view in graphs if view != "energy"), None)
+        if view and motion.angle.ndim > 1:
+            handles += self._lines[view][: len(LINE_STYLES)]
+        elif view and compared_label:
             self._lines[view][0].set_label("simulated")
-            handles += [self._lines[view][0], line]
+            handles += self._lines[view]
+        if view and compared_label:
+            self._compared[view][0].set_label(plain(compared_label))
+            handles.append(self._compared[view][0])
         if handles:
             style: dict[str, Any] = {"frameon": False, "borderpad": 0, "borderaxespad": 0.2}
             self._figure.legend(handles=handles, loc="outside upper center", ncols=5, **style)
@@ -113,8 +117,10 @@ class Picture:
                 line.set_data(curve.x[shown], curve.y[shown])
                 line.set_marker("" if sample is None else "o")
             if compared is not None and view in self._compared:
-                (curve,) = GRAPHS[view].curves(compared)
-                self._compared[view].set_data(curve.x[shown], curve.y[shown])
+                for line, curve in zip(
+                    self._compared[view], GRAPHS[view].curves(compared), strict=True
+                ):
+                    line.set_data(curve.x[shown], curve.y[shown])
         self._canvas.restore_region(self._background)
         for line in self._moving():
             line.draw(self._canvas.get_renderer())
@@ -141,8 +147,7 @@ class Picture:
 
     def _moving(self) -> list[Line2D]:
         return [
-            *(line for lines in self._lines.values() for line in lines),
-            *self._compared.values(),
+            line for lines in [*self._lines.values(), *self._compared.values()] for line in lines
         ]
 
     def _keep_background(self) -> None:

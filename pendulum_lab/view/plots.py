@@ -52,7 +52,7 @@ def plot(*motions: Motion, labels: Labels = None, velocity: bool = True, ax: Any
         raise TypeError(f"ax must be one Matplotlib axes or a pair; got {ax!r}")
     upper, lower = map(_one_axes, pair)
     _draw("angle", members, names, upper)
-    _draw("angular_velocity", members, [""] * len(members), lower)
+    _draw("angular_velocity", members, names, lower, is_named=False)
     lower.set_ylabel("ω (rad/s)")
     upper.label_outer()
     lower.figure.align_ylabels([upper, lower])
@@ -71,7 +71,7 @@ def plot_phase(
     if separatrix and not hasattr(members[0].model, "natural_frequency"):
         raise ValueError("separatrix needs a motion whose model has a natural_frequency")
     ax = _draw("phase", members, names, _one_axes(ax))
-    for line in ax.lines[-len(members) :]:
+    for line in ax.lines[-sum(member.angle[0].size for member in members) :]:
         line.set(marker="o", markevery=[0], markersize=4)
     if separatrix:
         angles = np.concatenate([[-np.pi, np.pi], *(member.angle for member in members)])
@@ -114,14 +114,21 @@ def plot_energy(
     return ax
 
 
-def _draw(kind: str, members: list[Motion], names: list[str], ax: Axes) -> Axes:
+def _draw(
+    kind: str, members: list[Motion], names: list[str], ax: Axes, is_named: bool = True
+) -> Axes:
     graph = GRAPHS[kind]
     dress(ax, graph.x, graph.y, graph.colour)
     # Once the line styles repeat, a legend could no longer say which curve is which.
     crowd = {"color": COLOURS[graph.colour], "linestyle": "-", "linewidth": 0.9}
-    for member, name in zip(members, names, strict=True):
-        (curve,) = graph.curves(member)
-        ax.plot(curve.x, curve.y, **(crowd if len(members) > len(LINE_STYLES) else {"label": name}))
+    named = [
+        (curve, ", ".join(filter(None, [name, curve.style.get("label")])))
+        for member, name in zip(members, names, strict=True)
+        for curve in graph.curves(member)
+    ]
+    for curve, name in named:
+        style = crowd if len(named) > len(LINE_STYLES) else {"label": name * is_named}
+        ax.plot(curve.x, curve.y, **style)
     legend(ax)
     return ax
 

@@ -140,7 +140,8 @@ class Scene:
 
     def _add_track(self, stage: Axes, track: Track, colour: Any, scale: float, label: str) -> None:
         for name, points in track.outline.items():
-            line = add_part(stage, name, scale)
+            room = min(1, 3 / points.shape[1]) ** 0.6 if name == "bob" else 1  # on a long chain
+            line = add_part(stage, name, scale * room)
             self._parts.append((line, points))
             if name == "bob":
                 line.set(color=colour, label=label)

@@ -15,6 +15,7 @@ from ..solver import solve
 from .drawing import checked_outline, outline_of
 
 UNSEEN_ANGLE = 1e-4  # radians: far less than a pixel
+FINE_FOR_CHAIN = 0.021  # seconds between samples
 ALWAYS_FINE = 1_000_000  # samples: several to each frame of the longest film
 
 
@@ -38,7 +39,8 @@ def track_of(subject: Motion | Mapping[str, Any], frame_times: Array) -> Track:
     times = np.clip(frame_times, own[0], own[-1])
     if isinstance(subject, Motion):
         angle = _angles_at(subject, times)
-        return Track(outline_of(subject.model or Pendulum(), times, angle), angle)
+        outline = outline_of(subject.model or Pendulum(), times, angle)
+        return Track(outline, angle.reshape(times.size, -1)[:, -1])  # of a chain, the last link
     parts = checked_outline({key: subject[key] for key in subject if key != "time"}, own.size)
     after = np.clip(np.searchsorted(own, times), 1, own.size - 1)
     weight = ((times - own[after - 1]) / (own[after] - own[after - 1]))[:, None, None]
@@ -57,7 +59,11 @@ def _own_times(subject: Any) -> Array:
 
 def _angles_at(motion: Motion, times: Array) -> Array:
     """Between samples, the model's own solution if that passes through them; else a cubic."""
-    if motion.model is not None and motion.time[0] == 0 and motion.time.size <= ALWAYS_FINE:
+    # A chaotic chain is slow to solve again, and would not come out the same.
+    is_fine = motion.time.size > ALWAYS_FINE or (
+        motion.angle.ndim > 1 and np.diff(motion.time).max() <= FINE_FOR_CHAIN
+    )
+    if motion.model is not None and motion.time[0] == 0 and not is_fine:
         merged = np.union1d(motion.time, times)
         with contextlib.suppress(ValueError):  # arrays made by hand need not have a solution
             angle = solve(motion.model, motion.angle[0], motion.angular_velocity[0], merged)[0]

@@ -2,7 +2,7 @@
 
 import sys
 
-from . import lessons, reading, sliders, solving, video
+from . import lessons, reading, sliders, solving, sweeping, video
 
 BENCHMARKS = {
     "solver": solving.solver,
@@ -11,6 +11,10 @@ BENCHMARKS = {
     "video-memory": video.memory,
     "sliders": sliders.latency,
     "bench": sliders.frame_rate,
+    "sweep": sweeping.damped,
+    "sweep-growth": sweeping.growth,
+    "bifurcation": sweeping.bifurcation,
+    "flips": sweeping.flips,
     "reading": reading.million_rows,
     "lessons": lessons.time_and_memory,
 }

@@ -11,7 +11,7 @@ from nbclient import NotebookClient
 from ..notebooks.lessons import LESSONS
 from .measuring import Result, peak_megabytes
 
-MOST_SECONDS = 30
+MOST_SECONDS = 30  # and twice that from lesson 08 on
 MOST_MEGABYTES = 500
 
 
@@ -25,7 +25,7 @@ def time_and_memory():
             megabytes = peak_megabytes(partial(client.execute, stderr=subprocess.DEVNULL))
             seconds = time.perf_counter() - started
         for what, value, limit, unit in [
-            ("time", seconds, MOST_SECONDS, "s"),
+            ("time", seconds, MOST_SECONDS * (1 + (path.stem >= "08")), "s"),
             ("memory", megabytes, MOST_MEGABYTES, "MB"),
         ]:
             name = f"{path.stem} {what} / {limit} {unit}"

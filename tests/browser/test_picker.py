@@ -38,6 +38,7 @@ def test_each_real_recording_of_the_lessons_is_one_click_away(real, open_lab):
         "05_measuring_g": ["9.7397", "9.099", "half periods"],
         "06_compound_pendulum": ["I = 0.097"],
         "07_your_own_recording": ["1.672", "2.30"],
+        "10_double_pendulum": ["dynamicslab"],
     }.items():
         lab = open_lab(f"{lesson}.ipynb")
         lab.run_all()
@@ -48,4 +49,5 @@ def test_each_real_recording_of_the_lessons_is_one_click_away(real, open_lab):
             button.click()
             expect(picker).to_contain_text(answer)
             expect(picker).to_contain_text("Measured by")
+            expect(picker.locator("img:visible")).to_have_count(int("06" not in lesson))
         assert lab.errors() == []

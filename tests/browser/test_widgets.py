@@ -176,3 +176,17 @@ def test_it_fits_a_projector_and_can_be_read_in_the_dark(lab, code, text):
         assert output.locator(".widget-label, button").evaluate_all(clipped) == []
     finally:
         lab.command("apputils:change-theme", theme="JupyterLab Light")
+
+
+def test_a_bifurcation_diagram_zooms_into_the_box(lab):
+    model = "pl.Pendulum(gravity=1, damping=0.5, drive_frequency=2 / 3)"
+    output = lab.run_cell(
+        f"pl.bifurcation_diagram({model}, 'drive_torque', (1, 1.5), cycles=30, skip=20)"
+    )
+    image, handle = output.locator("img"), output.locator(".noUi-handle").first
+    whole = image.get_attribute("src")
+    handle.press("PageUp")
+    expect(image).not_to_have_attribute("src", whole)
+    output.get_by_role("button", name="Zoom in").click()
+    expect(handle).to_have_attribute("aria-valuenow", "0.0")
+    expect(image).not_to_have_attribute("src", whole)

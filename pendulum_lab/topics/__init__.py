@@ -1,0 +1,1 @@
+"""What a later lesson needs and should not have to show."""
