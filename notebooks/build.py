@@ -48,19 +48,20 @@ def add_video_stills(cell: NotebookNode) -> None:
     """Where a video cannot play, as on GitHub, a frame of it shows as an output of its own."""
     for output in list(cell.outputs):
         if video := VIDEO.search(output.get("data", {}).get("text/html", "")):
-            data = {"image/png": base64.b64encode(frame_of(base64.b64decode(video[1]))).decode()}
+            frame = frame_of(base64.b64decode(video[1]), cell.metadata.get("still", STILL_SECONDS))
+            data = {"image/png": base64.b64encode(frame).decode()}
             still = nbformat.v4.new_output("display_data", data, metadata={VIDEO_STILL: True})
             cell.outputs.insert(cell.outputs.index(output), still)
 
 
-def frame_of(video: bytes) -> bytes:
+def frame_of(video: bytes, seconds: float) -> bytes:
     """One frame, as a PNG of few colours."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "video.mp4").write_bytes(video)
         few_colours = (
             "trim=end_frame=1,split[a][b];[a]palettegen=64[p];[b][p]paletteuse=dither=none"
         )
-        options = ["-ss", str(STILL_SECONDS), "-i", "video.mp4", "-vf", few_colours, "still.png"]
+        options = ["-ss", str(seconds), "-i", "video.mp4", "-vf", few_colours, "still.png"]
         subprocess.run([ffmpeg_path(), "-v", "error", *options], cwd=folder, check=True)
         return Path(folder, "still.png").read_bytes()
 

@@ -7,6 +7,7 @@ on as a group of their own, and those that are stiff or can stick are left to th
 import dataclasses
 import threading
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from typing import Any
 
 import numpy as np
@@ -92,7 +93,7 @@ class _Run:
         smooth = everyone[~alone]
         span = batch.time[-1] - batch.time[0]
         self._waiting.append((smooth, batch.time[0], batch.start[:, smooth], min(0.01, span)))
-        while self._waiting and not self._cancelled.is_set():
+        while self._waiting:
             members, now, state, step = self._waiting.pop()
             running = self._is_running[members]
             if running.any():
@@ -109,11 +110,15 @@ class _Run:
         def acceleration(t: float, q: Array, v: Array) -> Array:
             if not self._links:
                 return model.acceleration(t, q, v)
-            return model.acceleration(t, q.reshape(shape), v.reshape(shape)).ravel()
+            return np.broadcast_to(
+                model.acceleration(t, q.reshape(shape), v.reshape(shape)), shape
+            ).ravel()
 
         stepper = Stepper(acceleration, now, state.reshape(2, -1))
         watch = _Watch(members.size)
-        while stepper.time < time[-1] and not self._cancelled.is_set():
+        while stepper.time < time[-1]:
+            if self._cancelled.is_set():
+                raise CancelledError
             end = time[-1] if stepper.time + 1.05 * step >= time[-1] else stepper.time + step
             errors = stepper.attempt(end - stepper.time)
             worst = np.sqrt(errors.max()) / batch.tolerance
@@ -127,8 +132,11 @@ class _Run:
             self._sample(stepper, members, end)
             stiff, hard = watch.laggards(stepper, errors, (time[-1] - end) / step)
             stepper.accept(end)
-            if watch.steps > SETTLING:
-                effort.spend(end, STAGES)
+            try:
+                effort.spend(end, STAGES * (watch.steps > SETTLING))
+            except ValueError:  # too slow this way; the main solver copes, or says why not
+                self._hand_over(members, end, stepper.state.reshape(2, *shape))
+                return
             has_thinned = batch.stop is not None and self._is_running[members].mean() < 0.9
             if end < time[-1] and (has_thinned or stiff.any() or hard.any()):
                 state = stepper.state.reshape(2, *shape)
@@ -151,13 +159,20 @@ class _Run:
 
     def _hand_over(self, members: Any, now: float, state: Array) -> None:
         """Finish one member, or a row of them, with the solver of `simulate`."""
-        if self._cancelled.is_set():
-            return
         batch = self._batch
         first = int(batch.time.searchsorted(now, side="right"))
+        if first == batch.time.size:
+            return
         model = select(batch.model, (self._count,), members)
         with _ONE_AT_A_TIME:
-            states = solve(model, state[0], state[1], np.r_[now, batch.time[first:]], batch.share)
+            states = solve(
+                model,
+                state[0],
+                state[1],
+                np.r_[now, batch.time[first:]],
+                batch.share,
+                self._cancelled,
+            )
         states = states.reshape(2, np.size(members), -1, *self._links)
         self._record(np.atleast_1d(members), first, np.moveaxis(states, 2, 0)[1:])
 
@@ -171,10 +186,11 @@ class _Run:
             running = self._is_running[members]
             out[index][:, members[running]] = state[:, running]
             verdict = np.asarray(stop(self._batch.time[index], *state))
-            if verdict.shape not in ((), running.shape) or verdict.dtype != bool:
+            if verdict.shape != running.shape or verdict.dtype != bool:
                 raise TypeError(
                     "stop(t, angle, angular_velocity) must give one True or False for each "
-                    f"member; got {verdict.dtype} with shape {verdict.shape}"
+                    f"member (is axis=-1 missing?); "
+                    f"got {verdict.dtype} with shape {verdict.shape}"
                 )
             if (stops := verdict & running).any():
                 out[index:, :, members[stops]] = state[:, stops]

@@ -39,6 +39,9 @@ class Chain(Model):
         0.0, symbol="κ", unit="N·m·s", slider=(0, 1), sign="non-negative", per_link=True
     )
 
+    # Arrays have no single truth value, so a chain equals only itself.
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
     def __post_init__(self) -> None:
         shape = as_numbers("lengths", self.lengths).shape
         if not (shape and 1 <= shape[-1] <= MOST_LINKS):

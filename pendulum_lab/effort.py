@@ -1,5 +1,8 @@
 """How hard the solver works, and when it declines to."""
 
+import threading
+from concurrent.futures import CancelledError
+
 TOLERANCE = 1e-12
 # Left to itself LSODA picks its first step from the first sample time, and then a chaotic
 # motion would depend on the sampling.
@@ -21,6 +24,7 @@ class Effort:
         self, duration: float, members: int = 1, share: float = 1, start: float = 0
     ) -> None:
         self.time = self._start = start
+        self.cancelled: threading.Event | None = None  # another thread's way to stop the run
         self._duration = duration
         self._share = share
         # In an array, some twenty members cost as much as one does alone.
@@ -30,12 +34,16 @@ class Effort:
 
     def spend(self, time: float, evaluations: int = 1) -> None:
         """Note that the solver has evaluated the equation at `time`."""
+        if self.cancelled is not None and self.cancelled.is_set():
+            raise CancelledError
         self.time = time
         self._work += self._cost * evaluations
         if self._work < self._next_forecast:
             return
         self._next_forecast *= 2
         affordable = self._start + (time - self._start) * self._share * MOST_WORK / self._work
+        if affordable < min(self._duration, 1.01 * self._start):  # taken over, and no further on
+            raise broke_down(time)
         if affordable < self._duration:
             raise ValueError(
                 f"duration of {self._duration:g} s would take too long to compute; for this "

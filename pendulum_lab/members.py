@@ -30,6 +30,9 @@ class Members:
         fields = {name: known[name].checked(name, value) for name, value in values.items()}
         start = {name: fields.pop(name, 0.0) for name in START}
         warn_if_degrees(start["angle"], stacklevel=3)
+        for name in fields:
+            if known[name].per_link:  # or a row of lengths would make one longer chain
+                fields[name] = per_link(name, fields[name], link_shape(model))
         model = dataclasses.replace(model, **fields)
         start = {name: per_link(name, value, link_shape(model)) for name, value in start.items()}
         shapes = member_shapes(model, **start)

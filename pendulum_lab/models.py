@@ -22,7 +22,7 @@ class Model:
     A model with dry friction also has an attribute `dry_friction`: the size, in rad/s², of the
     term `-dry_friction * sign(v)` in its acceleration. The solver then lets it stick.
 
-    A model with several coordinates has an attribute `links`: the size of the last axis of `q`.
+    A model with several coordinates has a property `links`: the size of the last axis of `q`.
     """
 
     def __new__(cls, *_: Any, **__: Any) -> Any:
@@ -141,7 +141,10 @@ def try_equation(model: Any, q: Any, v: Any) -> None:
 
 def link_shape(model: Any) -> tuple[int, ...]:
     """The shape of one member's angle at one time: (links,) for a chain, and else ()."""
-    return (model.links,) if hasattr(model, "links") else ()
+    has_links = hasattr(model, "links") and "links" not in getattr(
+        model, "__dataclass_fields__", ()
+    )
+    return (model.links,) if has_links else ()
 
 
 def per_link(name: str, value: Any, links: tuple[int, ...]) -> Any:

@@ -5,6 +5,7 @@ and which bounds the error of every component and not their average.
 """
 
 import math
+import threading
 import warnings
 from typing import Any
 
@@ -68,13 +69,21 @@ def sample_times(duration: Any, samples: Any) -> Array:
     return np.linspace(0, duration, whole_number("samples", samples, 2, MOST_SAMPLES))
 
 
-def solve(model: Any, angle: Any, velocity: Any, time: Array, share: float = 1) -> Array:
+def solve(
+    model: Any,
+    angle: Any,
+    velocity: Any,
+    time: Array,
+    share: float = 1,
+    cancelled: threading.Event | None = None,
+) -> Array:
     """Angles and angular velocities, stacked, at `time`, from a start at its first.
 
     The start is one state, or for a model without dry friction a row of them. `share` is the
     part of the limit on work that this call may use.
     """
     effort = Effort(time[-1], np.size(angle), share, start=time[0])
+    effort.cancelled = cancelled
     with np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("error", ODEintWarning)
         try:

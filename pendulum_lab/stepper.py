@@ -39,8 +39,9 @@ _WEIGHTS = np.concatenate(
     [_in_powers(_A, 1), _in_powers(_ERRORS, 0), _in_powers(_A[:1], 1), _in_powers(_DENSE, 0)]
 )
 _IS_RISING = np.arange(7) % 2 == 0
-# Errors are absolute, until a value is so large that rounding alone would exceed them.
-_LARGE = 1e4
+# Errors are absolute, but relative for a small motion, and for one so large that rounding alone
+# would exceed them.
+_SMALL, _LARGE = 1e-3, 1e4
 
 
 class Stepper:
@@ -55,6 +56,7 @@ class Stepper:
         self._rows[:2] = state
         self._rows[2] = acceleration(t, *state)
         self._stage, self._end = np.empty((2, *state.shape))
+        self._sizes = np.full(state.shape[1], _SMALL)
         self._weights = np.empty(_WEIGHTS.shape[:-1])
         # As two rows times a matrix: BLAS is slower with one matrix of two rows.
         self._products = [
@@ -75,10 +77,9 @@ class Stepper:
         weights = self._weights[WITH_DENSE : WITH_DENSE + 2].reshape(4, 1, -1)[..., 2 : STAGES + 2]
         errors = np.square(weights @ self._rows[2 : STAGES + 2])[:, 0]
         fifth, third = errors[0] + errors[1], errors[2] + errors[3]
-        squared = fifth**2 / (fifth + 0.01 * third + 1e-300)
-        if (sizes := np.abs(self.state)).max() > _LARGE:
-            squared /= np.maximum(sizes.max(axis=0) / _LARGE, 1) ** 2
-        return squared
+        np.maximum(self._sizes, np.abs(self.state).max(axis=0), out=self._sizes)
+        scale = np.maximum(np.minimum(self._sizes, 1), self._sizes / _LARGE)
+        return np.square(fifth / scale) / (fifth + 0.01 * third + 1e-300)
 
     def stiffness(self) -> Array:
         """About step·|∂a/∂v|, from the last two stages, which are both at the end of the step."""

@@ -8,7 +8,7 @@ import pickle
 import threading
 import warnings
 from collections.abc import Callable, Iterable
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -80,7 +80,8 @@ def sweep(
             for batch, out in zip(batches, places, strict=True)
         )
     else:
-        jobs = (partial(_work, batch, reduce) for batch in batches)
+        signal = cancelled if isinstance(executor, ThreadPoolExecutor) else None
+        jobs = (partial(_work, batch, reduce, None, signal) for batch in batches)
     results = in_order(jobs, executor, min(len(spans), os.cpu_count() or 1), cancelled)
     is_shown = len(spans) > MANY_CHUNKS if progress is None else progress
     shown = with_progress(results, len(spans), "Sweeping") if is_shown else results
@@ -149,7 +150,7 @@ def _work(
     cancelled: threading.Event | None = None,
 ) -> Any:
     states = batch.solve(out, cancelled)
-    if reduce is None or (cancelled and cancelled.is_set()):
+    if reduce is None:
         return states
     count = states.shape[2]
     # A copy, since a view would keep the whole chunk alive
@@ -166,7 +167,7 @@ def _gathered(results: Iterable[Any], spans: list[slice], members: Members) -> A
     figures: Any = None
     for result, span in zip(results, spans, strict=True):
         if figures is None:
-            members.require_room(result[0].size, f"of {result[0].size:,} figures")
+            members.require_room(result[:1].size, f"of {result[:1].size:,} figures")
             figures = np.empty((members.count, *result.shape[1:]), result.dtype)
         figures = figures.astype(np.result_type(figures, result), copy=False)
         figures[span] = result

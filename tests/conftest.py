@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import matplotlib
+import matplotlib.pyplot as plt
 import pytest
 from hypothesis import settings
 
@@ -19,6 +20,12 @@ settings.load_profile("seeded")
 def private_signatures(tmp_path_factory, monkeypatch):
     """No test may touch the user's own store of trusted notebooks."""
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path_factory.mktemp("jupyter")))
+
+
+@pytest.fixture(autouse=True)
+def no_figure_outlives_its_test():
+    yield
+    plt.close("all")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -123,6 +123,10 @@ def test_in_a_sweep_the_last_axis_is_the_link():
     assert pl.sweep(DOUBLE, 1, 11, angle=[1, 0.5]).angle.shape == (11, 2)
 
 
+def test_different_chains_are_not_equal():
+    assert len({pl.Chain([1]), pl.Chain([1, 2]), DOUBLE, DOUBLE}) == 3
+
+
 def test_a_stiff_chain_in_a_sweep():
     runs = pl.sweep(DOUBLE, 3, 11, pivot_damping=[[0, 0], [0, 1e6], [0, 1e7]], angle=1)
     locked = pl.simulate(pl.CompoundPendulum(2, 1.5, 0.5), 1, 0, 3, 11)
@@ -157,6 +161,7 @@ def test_it_is_plotted_filmed_explored_and_exported(tmp_path):
         (lambda: pl.Chain([1, 1], [1, 0]), "masses must be more than 0 kg"),
         (lambda: pl.simulate(DOUBLE, [1, 2, 3]), "angle must have one value for each of the 2"),
         (lambda: pl.simulate(DOUBLE, np.ones((5, 2))), "for 5 at once use pl.sweep"),
+        (lambda: pl.sweep(DOUBLE, lengths=[1, 2, 3], angle=1), "lengths must have one value"),
         (lambda: pl.period(DOUBLE, 1), "natural_frequency"),
         (lambda: pl.Motion([0, 1], [0, 1], [0, 1], DOUBLE), "and for each link"),
     ],

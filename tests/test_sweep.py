@@ -137,7 +137,8 @@ def test_a_reduced_sweep_may_be_larger_than_memory_and_shows_its_progress(capsys
     assert "Sweeping: 100%" in "".join(capsys.readouterr())
 
 
-def test_an_interruption_ends_every_thread(monkeypatch):
+@pytest.mark.parametrize("friction", [0, 1e-4])
+def test_an_interruption_ends_every_thread(monkeypatch, friction):
     def interrupt(*_, **__):
         raise KeyboardInterrupt
 
@@ -146,7 +147,7 @@ def test_an_interruption_ends_every_thread(monkeypatch):
     WORK.clear()
     before = threading.active_count()
     with pytest.raises(KeyboardInterrupt):
-        pl.sweep(Counted(), 1000, 2, angle=np.ones(50_000), reduce=first_pass)
+        pl.sweep(Counted(friction=friction), 1000, 2, angle=np.ones(50_000), reduce=first_pass)
     assert threading.active_count() == before
     assert len(WORK) < 10_000  # one whole chunk would take over 100,000 calls
 
@@ -186,6 +187,20 @@ def test_very_large_values_are_held_to_a_relative_tolerance():
     assert runs.angle[:, -1] == pytest.approx(angle * np.sin(2), rel=1e-9)
 
 
+def test_a_tiny_swing_is_as_accurate_for_its_size():
+    angle = np.linspace(1, 2, 9) * 1e-6
+    runs = pl.sweep(pl.Pendulum(gravity=9), angle=angle)
+    assert runs.angle / angle[:, None] - np.cos(3 * runs.time) == pytest.approx(0, abs=2e-5)
+
+
+def test_a_field_called_links_is_only_a_field():
+    @dataclasses.dataclass(frozen=True)
+    class Rope(Spring):
+        links: int = 3
+
+    assert pl.simulate(Rope(), 1).angle.shape == (1001,)
+
+
 def test_a_model_may_use_plain_time_and_name_its_fields_like_the_options():
     @dataclasses.dataclass(frozen=True)
     class Pushed(pl.Model):
@@ -204,7 +219,7 @@ def test_an_equation_that_blows_up_is_reported():
         def acceleration(self, t, q, v):
             return v**2
 
-    with pytest.raises(ValueError, match=r"breaks down near t = (1|0\.9)|too long"):
+    with pytest.raises(ValueError, match=r"breaks down near t = (1|0\.9)"):
         pl.sweep(Runaway(), angular_velocity=np.linspace(-1, 1, 20))
 
 
@@ -218,6 +233,7 @@ def test_an_equation_that_blows_up_is_reported():
         ({"reduce": "max"}, "reduce must be a function"),
         ({"angle": [1, 2], "reduce": lambda motion: motion.angle.max()}, "one figure for each"),
         ({"angle": [1, 2], "stop": lambda t, q, v: q}, "one True or False for each"),
+        ({"angle": [1, 2], "stop": lambda t, q, v: np.any(q > 1)}, "axis=-1"),
         ({"length": []}, "nothing to sweep"),
         ({"length": np.ones((10**4, 1)), "mass": np.ones(10**4)}, "too much for memory"),
         ({"angle": np.ones(5000), "duration": 1e6, "samples": 2}, "duration .* too long"),

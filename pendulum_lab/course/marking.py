@@ -137,12 +137,12 @@ def _compare(
         if matches(value, within=slip_tolerance):
             return message
     if is_close:
-        return f"{_shown(given, unit)} is close, but not close enough. {nearly}"
+        return f"{_shown(given, unit, 4 if tolerance > 1e-3 else 7)} is close, but not close enough. {nearly}"
     return f"{_shown(given, unit)} is not it. The hint below may help."
 
 
-def _shown(values: Array, unit: str) -> str:
+def _shown(values: Array, unit: str, digits: int = 4) -> str:
     if values.size > 4:
         return "That"
-    text = ", ".join(f"{value:.4g}" for value in values.flat)
+    text = ", ".join(f"{value:.{digits}g}" for value in values.flat)
     return f"({text})" if values.ndim else f"{text}{'' if unit == '°' else ' '}{unit}".strip()

@@ -28,6 +28,8 @@ def poincare_section(
     `values` are those of `sweep`. With an array of one field, the result is a bifurcation diagram.
     """
     require_model(model)
+    for name in values.keys() & {"duration", "samples", "reduce"}:
+        raise TypeError(f"a Poincaré section takes no {name}; it has one sample in each of cycles")
     cycles = whole_number("cycles", cycles, 1, MOST_SAMPLES - 1)
     skip = whole_number("skip", skip, 0, MOST_SAMPLES)
     if skip >= cycles - 1:

@@ -2,7 +2,7 @@
 
 import html
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -68,7 +68,7 @@ def explore(
             raise TypeError(f"{name} must be a function; got {function!r}")
 
     ranges = {
-        key: ends for name, ends in (ranges or {}).items() for key in _for_each_link(name, known)
+        key: ends for name, ends in (ranges or {}).items() for key in _for_each_link(name, names)
     }
     _chosen("ranges", ranges or names, names)
     choices = {}
@@ -85,7 +85,7 @@ def explore(
     return Panel(experiment, {name: known[name] for name in names}, ends, choices, views)
 
 
-def _for_each_link(name: Any, known: Mapping[str, Quantity]) -> list[Any]:
+def _for_each_link(name: Any, known: Collection[str]) -> list[Any]:
     links = [key for key in known if key.rpartition("_")[0] == name and key[-1].isdigit()]
     return [name] if not links or name in known else links
 

@@ -39,9 +39,11 @@ def bifurcation_diagram(
     """
     require_model(model)
     fields = quantities_of(model)
-    if name not in fields or name == "drive_frequency" or link_shape(model):
+    if link_shape(model):
+        raise ValueError("model must be a single driven pendulum, not a chain")
+    if name not in fields or name == "drive_frequency":
         choices = ", ".join(field for field in fields if field != "drive_frequency")
-        raise ValueError(f"name must be a field of a single pendulum ({choices}); got {name!r}")
+        raise ValueError(f"name must be a field, one of {choices}; got {name!r}")
     limits = fields[name].checked("ends", ends)
     if np.shape(limits) != (2,) or limits[0] >= limits[1]:
         raise ValueError(f"ends must be (lowest, highest); got {ends!r}")

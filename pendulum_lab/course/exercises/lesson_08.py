@@ -51,11 +51,31 @@ def _exercise(right: Step, moral: str, slips: dict[str, Step]) -> Function:
     return Function(right, _CASES, "", moral, wrong)
 
 
+def _slope_of_action(before: float, now: float, after: float, dt: float, pull: float = 1) -> float:
+    """By a complex step, which differentiates to the last digit."""
+    path = np.array([before, now + 1e-30j, after])
+    lagrangian = (np.diff(path) / dt) ** 2 / 2 + pull * np.cos((path[1:] + path[:-1]) / 2)
+    return dt * lagrangian.sum().imag / 1e-30
+
+
 EXERCISES = {
+    "08-action": Function(
+        _slope_of_action,
+        [(0.2, 0.9, 1.5, 0.7), (-1.0, 0.3, 2.0, 0.5)],
+        "",
+        "Each way of approximating the action gives a symplectic method.",
+        lambda *case: {
+            "The chain rule gives each sine a factor of ½.": _slope_of_action(*case, pull=2),
+            "The derivative of a cosine is minus a sine.": _slope_of_action(*case, pull=-1),
+        },
+    ),
     "08-euler": _exercise(
         _EULER,
         "Both rates are those at the start of the step.",
         {
+            "Here g = L = 1, so a is just −sin θ.": lambda q, v, dt: np.array(
+                [q + dt * v, v - dt * 9.8 * np.sin(q)]
+            ),
             "That moves the angle with the new velocity; Euler uses the old one.": _SEMI_IMPLICIT,
             "That takes the acceleration at the new angle; use the old one.": _split(
                 (0, 1), (1, 0)

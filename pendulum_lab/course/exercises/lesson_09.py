@@ -57,7 +57,7 @@ EXERCISES = {
         "That is small enough for the linear formula to hold.",
         lambda: {
             "The damping term is 2ζ, not ζ.": _GAMMA / _ZETA,
-            "That is the angle for a steady torque; resonance multiplies it by Q.": _GAMMA,
+            "That is the angle for a constant torque; resonance multiplies it by Q.": _GAMMA,
             "Take the square root of the sum.": _GAMMA / (2 * _ZETA) ** 2,
         },
     ),
@@ -66,7 +66,7 @@ EXERCISES = {
         "",
         "Infinitely many doublings fit into a finite range of the drive.",
         lambda: {
-            "That is only the next fork; add up all the gaps to come.": _onset(1 / _FEIGENBAUM),
+            "Give five decimals, and add up all the gaps to come.": _onset(1 / _FEIGENBAUM),
             "That is the fourth fork itself.": _onset(0),
             "That counts the last gap again.": _onset(_FEIGENBAUM / (_FEIGENBAUM - 1)),
         },

@@ -7,7 +7,7 @@ from ...chain import Chain
 from ...quantities import Array
 from ..marking import Function, Value
 
-_DOUBLE, _HEAVY_TOP = Chain([1, 1], [1, 1], gravity=0), Chain([1, 1], [50, 1], gravity=9.8)
+_DOUBLE, _HEAVY_TOP = Chain([1, 1], [1, 1], gravity=0), Chain([0.5, 0.5], [30, 1], gravity=9.8)
 
 
 def _kinetic(q1: float, q2: float, v1: float, v2: float) -> float:
@@ -26,7 +26,7 @@ def _beat() -> float:
 EXERCISES = {
     "10-kinetic": Function(
         _kinetic,
-        [(0.7, -0.4, 1.5, 3.0), (2.0, 0.3, -1.0, 0.5)],
+        [(0.7, 0.4, 1.5, 4.0), (2.0, 0.3, -1.0, 0.5)],
         "J",
         "The last term is the coupling; without it the links would ignore each other.",
         lambda q1, q2, v1, v2: {
@@ -56,9 +56,7 @@ EXERCISES = {
         "°",
         "The map shows that in practice it takes a good deal more.",
         lambda: {
-            "The upper link lifts both masses, so its cosine counts twice.": np.degrees(
-                np.arccos(1 / 2)
-            ),
+            "The upper link lifts both masses: its cosine has a factor of 2.": 90,
             "That is for flipping the upper link; the lower is cheaper.": np.degrees(
                 np.arccos(-1 / 3)
             ),
