@@ -137,7 +137,8 @@ def _compare(
         if matches(value, within=slip_tolerance):
             return message
     if is_close:
-        return f"{_shown(given, unit, 4 if tolerance > 1e-3 else 7)} is close, but not close enough. {nearly}"
+        digits = 4 if tolerance > 1e-3 else 7
+        return f"{_shown(given, unit, digits)} is close, but not close enough. {nearly}"
     return f"{_shown(given, unit)} is not it. The hint below may help."
 
 

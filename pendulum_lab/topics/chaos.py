@@ -21,7 +21,7 @@ MOST_PAIRS = 100_000
 
 
 def poincare_section(
-    model: Any, cycles: int = 300, skip: int = 100, *, tolerance: float = 1e-7, **values: Any
+    model: Any, cycles: int = 300, skip: int = 100, *, tolerance: float = 1e-6, **values: Any
 ) -> Motion:
     """The motion at the end of each cycle of the drive, leaving out the first `skip` of `cycles`.
 

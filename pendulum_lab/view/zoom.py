@@ -130,7 +130,7 @@ class Diagram(widgets.VBox):
 
     def _computed(self, values: Array, heights: tuple[float, float] | None) -> _View:
         run: dict[str, Any] = self._run | {self._name: values}
-        section = poincare_section(self._model, tolerance=1e-6, **run)
+        section = poincare_section(self._model, tolerance=1e-5, **run)
         velocities = section.angular_velocity
         margin = 0.04 * np.ptp(velocities) + 1e-3
         return _View(

@@ -1,6 +1,7 @@
 """Sweeps against loops of `solve_ivp`, and against heyoka's compiled integrator."""
 
 import copy
+import itertools
 import math
 import os
 import subprocess
@@ -20,7 +21,7 @@ MODEL = pl.Pendulum(length=1, mass=0.3, gravity=9.8)
 DAMPINGS, ANGLES = np.linspace(0, 2, 100)[:, None], np.radians(np.linspace(1, 170, 100))
 TIMES = np.linspace(0, 10, 500)
 ACCURACY = 1e-7
-BATCH = 4  # heyoka's members to a vector register
+BATCHES = [4, 8, 16]  # heyoka's members in one call
 
 
 def _ours(dampings=DAMPINGS, **options):
@@ -55,13 +56,15 @@ def _against_heyoka():
         import heyoka
     except ImportError:
         sys.exit('this benchmark needs heyoka: pip install --only-binary heyoka -e ".[benchmark]"')
-    dampings, angles = (x.reshape(-1, BATCH) for x in np.broadcast_arrays(DAMPINGS / 0.3, ANGLES))
-    grid, threads = np.repeat(TIMES[:, None], BATCH, axis=1), os.cpu_count()
 
-    def compiled(tolerance):
+    def compiled(tolerance, batch=4):
+        dampings, angles = (
+            x.reshape(-1, batch) for x in np.broadcast_arrays(DAMPINGS / 0.3, ANGLES)
+        )
+        grid, threads = np.repeat(TIMES[:, None], batch, axis=1), os.cpu_count()
         q, v = heyoka.make_vars("q", "v")
         equations = [(q, v), (v, -9.8 * heyoka.sin(q) - heyoka.par[0] * v)]
-        integrator = heyoka.taylor_adaptive_batch(equations, np.zeros((2, BATCH)), tol=tolerance)
+        integrator = heyoka.taylor_adaptive_batch(equations, np.zeros((2, batch)), tol=tolerance)
 
         def part(out, first):
             own = copy.copy(integrator)
@@ -71,7 +74,7 @@ def _against_heyoka():
                 out[i] = own.propagate_grid(grid)[1]
 
         def run():
-            out = np.empty((len(angles), TIMES.size, 2, BATCH))
+            out = np.empty((len(angles), TIMES.size, 2, batch))
             with ThreadPoolExecutor(threads) as pool:
                 list(pool.map(partial(part, out), range(threads)))
             return out[:, :, 0].mT
@@ -87,8 +90,11 @@ def _against_heyoka():
     yield Result(
         "sweep, worst member's error / 1e-7 rad", worst / ACCURACY, f"{worst:.1e} rad", most=1
     )
-    # The loosest tolerance that is accurate enough, and compiled before the clock starts
-    peer = next(run for run in map(compiled, np.logspace(-6, -12, 7)) if error(run()) < ACCURACY)
+    # The quickest setting that is accurate enough, compiled before the clock starts. That is not
+    # the loosest, since a tighter tolerance raises heyoka's order and lengthens its steps.
+    peers = [compiled(*setting) for setting in itertools.product([1e-8, 1e-10, 1e-12], BATCHES)]
+    peers = [run for run in peers if error(run()) < ACCURACY]
+    peer = peers[np.argmin(median_seconds(*peers, repeats=3))]
     mine, theirs = median_seconds(_ours, peer, repeats=15)
     detail = f"{mine:.2f} s; {theirs:.2f} s, {error(peer()):.1e} rad"
     yield Result("sweep / heyoka, time", mine / theirs, detail, most=2)
@@ -133,7 +139,7 @@ def bifurcation():
             return [y[1], push - natural / 2 * y[1]]
 
         solve_ivp(
-            rates, (0, 300), [-np.pi / 2, 0], "DOP853", np.arange(101, 301), rtol=1e-7, atol=1e-7
+            rates, (0, 300), [-np.pi / 2, 0], "DOP853", np.arange(101, 301), rtol=1e-6, atol=1e-6
         )
 
     loop = _loop_seconds(one, drives, sample=20)
@@ -174,7 +180,7 @@ def flips():
     loop = _loop_seconds(one, starts[..., 0], starts[..., 1], sample=400)
     options = {"angle": starts, "stop": has_flipped, "reduce": first_flip, "progress": False}
     started = time.perf_counter()
-    loose = pl.sweep(pl.Chain(), 10, 201, tolerance=3e-3, **options)
+    loose = pl.sweep(pl.Chain(), 10, 201, tolerance=1e-3, **options)
     mine = time.perf_counter() - started
     # A tight run of every pixel would take minutes too.
     tight = pl.sweep(pl.Chain(), 10, 201, tolerance=1e-10, **options | {"angle": starts[::3, ::3]})

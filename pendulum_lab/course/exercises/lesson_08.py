@@ -51,7 +51,9 @@ def _exercise(right: Step, moral: str, slips: dict[str, Step]) -> Function:
     return Function(right, _CASES, "", moral, wrong)
 
 
-def _slope_of_action(before: float, now: float, after: float, dt: float, pull: float = 1) -> float:
+def _slope_of_action(
+    before: float, now: float, after: float, dt: float, *, pull: float = 1
+) -> float:
     """By a complex step, which differentiates to the last digit."""
     path = np.array([before, now + 1e-30j, after])
     lagrangian = (np.diff(path) / dt) ** 2 / 2 + pull * np.cos((path[1:] + path[:-1]) / 2)
@@ -64,9 +66,9 @@ EXERCISES = {
         [(0.2, 0.9, 1.5, 0.7), (-1.0, 0.3, 2.0, 0.5)],
         "",
         "Each way of approximating the action gives a symplectic method.",
-        lambda *case: {
-            "The chain rule gives each sine a factor of ½.": _slope_of_action(*case, pull=2),
-            "The derivative of a cosine is minus a sine.": _slope_of_action(*case, pull=-1),
+        lambda a, b, c, dt: {
+            "The chain rule gives each sine a factor of ½.": _slope_of_action(a, b, c, dt, pull=2),
+            "The derivative of a cosine is minus a sine.": _slope_of_action(a, b, c, dt, pull=-1),
         },
     ),
     "08-euler": _exercise(
