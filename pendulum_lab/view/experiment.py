@@ -33,7 +33,8 @@ def settings_of(
     for name, quantity in (quantities_of(model) | START).items():
         keys = slider_names(name, model.links) if np.ndim(values[name]) else [name]
         for key, value in zip(keys, np.ravel(values[name]).tolist(), strict=True):
-            quantities[key], settings[key] = quantity, value
+            symbol = quantity.symbol + key.removeprefix(name)
+            quantities[key], settings[key] = dataclasses.replace(quantity, symbol=symbol), value
     return quantities, settings
 
 

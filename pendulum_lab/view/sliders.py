@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 from collections.abc import Callable
 
 import ipywidgets as widgets
@@ -31,6 +32,8 @@ class Slider:
         self._exact = value
         unit = "°" if is_angle else quantity.unit
         symbol = "" if quantity.symbol == name else _with_subscript(quantity.symbol)
+        if (link := re.search(r"_\d+$", name)) and quantity.symbol.endswith(link[0]) and symbol:
+            name = name[: link.start()]  # the symbol's subscript numbers the link
         words = [html.escape(name.replace("_", " ")), symbol, html.escape(unit and f"({unit})")]
         self.label_length = len(f"{name} {symbol and quantity.symbol} ({unit})")
         self.widget = widgets.FloatSlider(
