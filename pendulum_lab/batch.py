@@ -26,7 +26,7 @@ STRIKES = 2  # such checks in a row
 SETTLING = 40  # steps, by which a stiff member has left and cannot spoil the forecast of work
 LONG_WAY = 300  # steps: with fewer to go, a stiff member may as well stay
 LONGER = 3  # times: how much the easy members' steps must grow for a split to be considered
-GROUP_COST = 500  # members: the arithmetic that takes as long as Python does to run one step
+WORTH_SPLITTING = 500  # members: with fewer, Python's own time for each step outweighs theirs
 # LSODA calls back into Python through shared state, and changes the warning filters.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -70,7 +70,7 @@ class _Watch:
         # The errors are squared, and grow as the eighth power of the step.
         hard = errors > errors.max() / LONGER**16
         # In chaos everyone is hard by turns, and splitting would never end.
-        pays = hard.mean() < 0.02 and members > GROUP_COST and steps_left > LONG_WAY
+        pays = hard.mean() < 0.02 and members > WORTH_SPLITTING and steps_left > LONG_WAY
         self._strikes = (self._strikes + 1) * [stiff & (steps_left > LONG_WAY), hard & pays]
         if pays and self._strikes[1].max() >= STRIKES:
             return self._strikes[0] >= STRIKES, hard

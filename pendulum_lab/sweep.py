@@ -125,12 +125,8 @@ def _checked_options(
                     f"{name} cannot be sent to another process; define it with def, at the top "
                     "level of a module"
                 ) from None
-    return (
-        reduce,
-        stop,
-        checked_tolerance(DEFAULT_TOLERANCE if tolerance is None else tolerance),
-        progress,
-    )
+    tolerance = checked_tolerance(DEFAULT_TOLERANCE if tolerance is None else tolerance)
+    return reduce, stop, tolerance, progress
 
 
 def _spans(members: Members, each: int) -> list[slice]:

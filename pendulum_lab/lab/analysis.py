@@ -101,27 +101,13 @@ def fit_recording(
     if swings is None or swings.passes.size <= 2 * cycles:
         raise ValueError(no_oscillation("the recording"))
 
-    notes: list[str]
-    doubts: list[str]
-    gauge, notes, doubts = Gauge("angle", None), [], []
-    if not recording.twice:
-        gauge, notes, doubts = gauge_for(swings, recording, None if length is None else length.n)
-        if _is_one_sided(swings):
-            gauge, notes = Gauge("angle", None), []
-            doubts = [
-                "The signal's middle sinks with its swing, as that of a height or a magnitude "
-                "does. Those have two cycles to a swing, and the true period is then double: "
-                "choose another column, or set the option twice."
-            ]
+    gauge, notes, doubts = _gauge(swings, recording, length)
     doubts += _much_left_out(searched, swings)
     times, periods, sizes = full_swings(swings, cycles)
     counted, jitter = min(SWINGS_IN_PERIOD, periods.size), _jitter(swings)
-    period = measured(
-        periods[:counted].mean(),
-        jitter
-        * np.hypot(1, swings.amplitudes[0] / swings.amplitudes[2 * cycles * counted])
-        / counted,
-    )
+    # The last pass counted is timed less sharply than the first, as the swing has shrunk.
+    shrinkage = swings.amplitudes[0] / swings.amplitudes[2 * cycles * counted]
+    period = measured(periods[:counted].mean(), jitter * np.hypot(1, shrinkage) / counted)
     amplitudes = gauge.amplitudes(sizes, periods) if gauge.scale else sizes
 
     small_period = small_swing_period(swings, gauge, jitter) * cycles
@@ -141,15 +127,7 @@ def fit_recording(
     if length is not None:
         gravity = 4 * np.pi**2 * length / small_period**2
         doubts += likely_cause(gravity.n, length.n, timed_by_hand=False)
-        if not gauge.scale:
-            notes.append(
-                "The amplitude is not known, so g is not corrected for it: "
-                "that leaves it 0.4% low at 10°, and 3% at 30°."
-            )
-        if length.s < 1e-9 * length.n:
-            notes.append(
-                "The length is taken as exact. Its uncertainty is usually the largest part of g's."
-            )
+        notes += _left_out_of_gravity(gauge, length)
     if periods.size > MOST_FITTED:
         notes.append(f"The equation is fitted to the first {MOST_FITTED} swings.")
     raise_doubts(doubts)
@@ -172,6 +150,36 @@ def fit_recording(
         notes=(*recording.notes, *notes),
         doubts=(*recording.doubts, *doubts),
     )
+
+
+def _gauge(
+    swings: Swings, recording: Recording, length: UFloat | None
+) -> tuple[Gauge, list[str], list[str]]:
+    """A signal with two cycles to a swing says nothing sure about the amplitude."""
+    if recording.twice:
+        return Gauge("angle", None), [], []
+    if _is_one_sided(swings):
+        doubt = (
+            "The signal's middle sinks with its swing, as that of a height or a magnitude "
+            "does. Those have two cycles to a swing, and the true period is then double: "
+            "choose another column, or set the option twice."
+        )
+        return Gauge("angle", None), [], [doubt]
+    return gauge_for(swings, recording, None if length is None else length.n)
+
+
+def _left_out_of_gravity(gauge: Gauge, length: UFloat) -> list[str]:
+    notes = []
+    if not gauge.scale:
+        notes.append(
+            "The amplitude is not known, so g is not corrected for it: "
+            "that leaves it 0.4% low at 10°, and 3% at 30°."
+        )
+    if length.s < 1e-9 * length.n:
+        notes.append(
+            "The length is taken as exact. Its uncertainty is usually the largest part of g's."
+        )
+    return notes
 
 
 def _judge(laws: dict[str, LossFit], decays: bool) -> tuple[str | None, str]:
